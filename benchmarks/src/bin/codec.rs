@@ -1,0 +1,86 @@
+//! Decodes a request and encodes a reply, with the derives and with serde_json's.
+
+use std::hint::black_box;
+
+use benchmarks::{burst, side_by_side, table};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use triggers_core::{LookupParams, LookupResult};
+
+macro_rules! echoed {
+    ($name:ident { $($($field:ident)*: $ty:ty,)* }) => {
+        #[derive(Serialize, Deserialize, LookupParams, LookupResult)]
+        struct $name { $($($field: $ty,)*)* }
+    };
+}
+
+echoed!(Typical { player_id tenant_id: String, level: i64, is_vip: bool, });
+echoed!(Doubles { latitude longitude amount ratio: f64, });
+echoed!(Wide {
+    name email city country locale currency device channel campaign segment referrer tier site brand region: String,
+    age level points wins losses streak deposits withdrawals sessions logins bets rank days_idle limit tickets: i64,
+    is_vip is_active is_new is_locked has_card has_bonus opted_in verified flagged trusted: bool,
+    balance average risk churn margin spend payout rate score weight: f64,
+});
+
+#[derive(Deserialize)]
+struct Request<P> {
+    params: P,
+}
+
+#[derive(Serialize)]
+struct Reply<R> {
+    found: bool,
+    fields: R,
+}
+
+fn compare<T: LookupParams + LookupResult + Serialize + DeserializeOwned>(name: &str, body: &str) {
+    let ours = || T::from_request(black_box(body.as_bytes())).unwrap().to_reply().unwrap();
+    let theirs = || {
+        let request: Request<T> = serde_json::from_slice(black_box(body.as_bytes())).unwrap();
+        serde_json::to_vec(&Reply { found: true, fields: request.params }).unwrap()
+    };
+    assert_eq!(ours(), theirs(), "{name}: the two must do the same job");
+    let (ours, theirs) = side_by_side(41, || burst(ours), || burst(theirs));
+    println!("| {name} | {ours:.0} ns | {theirs:.0} ns | {:.2}x |", theirs / ours);
+}
+
+fn request<'a>(members: impl IntoIterator<Item = &'a str>) -> String {
+    format!(r#"{{"params":{{{}}}}}"#, members.into_iter().collect::<Vec<_>>().join(","))
+}
+
+fn wide_members() -> Vec<String> {
+    let fields = <Wide as LookupParams>::FIELDS.iter().zip(1_u32..);
+    let members = fields.map(|(field, n)| {
+        let value = match field.ty.name() {
+            "string" => json!(format!("value-{}", n * 7919)),
+            "int" => json!(n.pow(3)),
+            "bool" => json!(n % 2 == 0),
+            _ => json!(f64::from(n) * 1.25),
+        };
+        format!(r#""{}":{value}"#, field.name)
+    });
+    members.collect()
+}
+
+fn main() {
+    table("Decode plus encode", &["request", "triggers", "serde_json", "faster by"]);
+    let [player, tenant, level, vip] = [r#""player_id":"p-8842719""#, r#""tenant_id":"eu-west-casino""#, r#""level":42"#, r#""is_vip":true"#];
+    compare::<Typical>("four params", &request([player, tenant, level, vip]));
+    compare::<Typical>("keys out of order (sorted, as from a Go map)", &request([vip, level, player, tenant]));
+    compare::<Typical>("spaces, as from Python's `json`", &request([player, tenant, level, vip]).replace(':', ": ").replace(',', ", "));
+    compare::<Typical>("unknown keys", &request([player, r#""region":"emea""#, tenant, r#""tags":{"a":[1,2,3],"b":null}"#, level, vip, r#""score":1.5"#]));
+    compare::<Typical>("escapes", &request([r#""player_id":"Zo\u00eb \"Z\" O'Neil\n""#, r#""tenant_id":"C:\\tenants\\eu\t1""#, level, vip]));
+    compare::<Doubles>("doubles", &request([r#""latitude":51.507351"#, r#""longitude":-0.127758"#, r#""amount":1299.99"#, r#""ratio":0.3333333333333333"#]));
+
+    let mut members = wide_members();
+    compare::<Wide>("50 fields", &request(members.iter().map(String::as_str)));
+    members.sort();
+    compare::<Wide>("50 fields, out of order", &request(members.iter().map(String::as_str)));
+
+    let megabyte = "lorem ipsum dolor sit amet, ".repeat(1_000_000 / 28);
+    compare::<Typical>("1 MB in a param", &request([&*format!(r#""player_id":"{megabyte}""#), tenant, level, vip]));
+    let rows = format!(r#""history":[{}]"#, vec![r#"{"at":1700000000,"site":"eu-west","ok":true}"#; 22_000].join(","));
+    compare::<Typical>("1 MB under an unknown key", &request([player, tenant, level, vip, &rows]));
+}

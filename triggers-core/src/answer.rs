@@ -1,0 +1,63 @@
+//! What a handler returns.
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::{fmt, iter};
+
+/// A handler's outcome: `Ok(Some(_))` is found, `Ok(None)` is "no such record", and `Err` is
+/// "could not answer".
+pub type Answer<R> = Result<Option<R>, LookupError>;
+
+/// Why a handler could not answer.
+///
+/// `?` makes one from any standard error, an `anyhow::Error` or a string. Its text goes to the
+/// log, and the caller gets a fixed text, since errors tend to quote queries and records. Use
+/// [`LookupError::public`] for text that the caller may see.
+// It cannot implement `Error`: the blanket `From` would then overlap with `From<T> for T`.
+pub struct LookupError(Repr);
+
+enum Repr {
+    Private(Box<dyn Error + Send + Sync>),
+    Public(Cow<'static, str>),
+}
+
+impl LookupError {
+    /// An error whose text is sent to the caller as it is.
+    pub fn public(text: impl Into<Cow<'static, str>>) -> Self {
+        Self(Repr::Public(text.into()))
+    }
+
+    /// The text that the caller will see, if the author chose one.
+    pub fn public_text(&self) -> Option<&str> {
+        match &self.0 {
+            Repr::Private(_) => None,
+            Repr::Public(text) => Some(text),
+        }
+    }
+}
+
+impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for LookupError {
+    fn from(error: E) -> Self {
+        Self(Repr::Private(error.into()))
+    }
+}
+
+/// Shows the error with all of its causes.
+impl fmt::Display for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Public(text) => f.write_str(text),
+            Repr::Private(error) => {
+                write!(f, "{error}")?;
+                iter::successors(error.source(), |&cause| cause.source())
+                    .try_for_each(|cause| write!(f, ": {cause}"))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LookupError").field(&self.to_string()).finish()
+    }
+}

@@ -1,0 +1,60 @@
+//! The test helper that keeps a committed manifest file in step with the code.
+
+use std::path::Path;
+use std::{env, fs, io};
+
+use similar::TextDiff;
+
+use super::Manifest;
+
+const UPDATE: &str = "TRIGGERS_UPDATE_MANIFEST";
+
+impl Manifest {
+    /// Asserts that the file at `path` holds this manifest. With `TRIGGERS_UPDATE_MANIFEST=1` in
+    /// the environment, it rewrites a file that does not.
+    ///
+    /// Layout, key order and line endings do not matter.
+    ///
+    /// # Panics
+    ///
+    /// With a diff, if the file is stale; and if it is missing or unreadable.
+    #[track_caller]
+    pub fn assert_fresh(&self, path: impl AsRef<Path>) {
+        let path = path.as_ref();
+        let Some(problem) = self.staleness(path) else { return };
+        if env::var_os(UPDATE).is_none_or(|value| value != "1") {
+            panic!(
+                "{} {problem}\nhelp: run this test with {UPDATE}=1 to write the file, then commit it",
+                path.display()
+            );
+        }
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(path, format!("{self}\n")));
+        if let Err(error) = written {
+            panic!("cannot write {}: {error}", path.display());
+        }
+    }
+
+    fn staleness(&self, path: &Path) -> Option<String> {
+        let committed = fs::read_to_string(path).and_then(|text| {
+            Ok(serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}'))?)
+        });
+        match committed {
+            Ok(committed) if committed == *self => None,
+            Ok(committed) => {
+                let (old, new) = (format!("{committed}\n"), format!("{self}\n"));
+                let diff = TextDiff::from_lines(&old, &new)
+                    .unified_diff()
+                    .header("committed", "derived")
+                    .to_string();
+                Some(format!("is stale: the service now declares something else\n\n{diff}"))
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Some("does not exist".to_owned())
+            }
+            Err(error) => Some(format!("cannot be read as a manifest: {error}")),
+        }
+    }
+}

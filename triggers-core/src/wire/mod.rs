@@ -1,0 +1,18 @@
+//! The bytes of requests and replies. Nothing here is generic over an author's struct: a derive
+//! supplies a table of [`Column`]s, and this code walks it.
+
+mod column;
+#[cfg(feature = "service")]
+pub(crate) mod lanes;
+mod number;
+mod reader;
+pub(crate) mod reply;
+pub(crate) mod request;
+mod writer;
+
+pub use column::{Column, Fill, Shape};
+pub use reader::Value;
+pub use reply::ReplyError;
+pub use request::RequestError;
+pub(crate) use writer::Write;
+pub use writer::{Output, Unsendable};

@@ -1,0 +1,79 @@
+//! The rules for a params or result struct.
+
+use super::names::Names;
+use super::{Findings, Rule, Verdict, When, codec, hints, optional};
+use crate::model::{Container, Direction, Field};
+use crate::refusal::{Place, Refusal};
+
+/// Checks the `fields` that are left after skips.
+pub fn record(container: &Container, fields: &[&Field], direction: Direction) -> Findings {
+    let mut names = Names::new(container, direction);
+    let verdicts = fields.iter().map(|field| verdict(field, direction, &mut names)).collect();
+
+    let mut refusals = Vec::from_iter(container.options.malformed.clone());
+    refusals.extend(codec::on_record(&container.options, direction));
+    refusals.extend(names.finish());
+    let mut unless_options = None;
+    match direction {
+        Direction::Params => {
+            refusals.extend(optional::params_default(container, fields));
+            refusals.extend(deny_unknown_fields(container));
+        }
+        Direction::Result if fields.is_empty() => refusals.push(empty_result(container)),
+        Direction::Result => unless_options = optional::result_default(container, fields),
+    }
+    Findings { refusals, unless_options, verdicts }
+}
+
+fn verdict<'a>(field: &'a Field, direction: Direction, names: &mut Names<'a>) -> Verdict {
+    let name_fault = names.check(field);
+    let refusal = (field.options.malformed.clone())
+        .or_else(|| codec::on_field(&field.options, &[direction]))
+        .or_else(|| flatten(field));
+    if let Some(refusal) = refusal {
+        return Verdict::Refused(refusal);
+    }
+    let mut rules = match direction {
+        Direction::Params => optional::param(field),
+        Direction::Result => optional::result(field),
+    };
+    rules.extend(field.options.declared.map(|(ty, place)| Rule::Override(ty, place)));
+    rules.extend(name_fault.map(|refusal| Rule::Refuse(When::Always, refusal)));
+    Verdict::ByType { hint: hints::for_type(field.ty), rules }
+}
+
+fn flatten(field: &Field) -> Option<Refusal> {
+    Some(Refusal::new(
+        "not_flat_scalar",
+        field.options.place("flatten")?,
+        format_args!(
+            "{} is flattened, but a declaration has one level: each field is one flat scalar",
+            field.options.subject
+        ),
+        "declare each of its values as a field of this struct, or leave it out with `#[manifest(skip)]`",
+    ))
+}
+
+fn deny_unknown_fields(container: &Container) -> Option<Refusal> {
+    Some(Refusal::new(
+        "deny_unknown_fields",
+        container.options.place("deny_unknown_fields")?,
+        format_args!(
+            "{} denies unknown fields, but a lookup ignores them, so that a released flow keeps running when a param is removed",
+            container.options.subject
+        ),
+        "remove `deny_unknown_fields`, or use a separate struct for the lookup",
+    ))
+}
+
+fn empty_result(container: &Container) -> Refusal {
+    Refusal::new(
+        "empty_result",
+        Place::of(container.ident),
+        format_args!(
+            "{} declares no result field, and a lookup that returns nothing has no reason to be called",
+            container.options.subject
+        ),
+        "add a field that is not skipped, such as `exists: bool`",
+    )
+}

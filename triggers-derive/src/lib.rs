@@ -1,0 +1,69 @@
+//! The derive macros of `triggers-core`. Depend on that crate, which re-exports them.
+//!
+//! Each derive runs three steps: `parse` reads the item into a model, `check` decides what to
+//! refuse, and `expand` writes the code. Only types are left for rustc to judge.
+
+mod check;
+mod expand;
+mod model;
+mod parse;
+mod refusal;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+use crate::model::{Derive, Direction};
+
+/// Derives a lookup's declared params, and their decoder, from a struct with named fields.
+///
+/// Every field is a required flat scalar. `#[serde(..)]` is read as serde reads it.
+///
+/// | Option | On | Effect |
+/// |---|---|---|
+/// | `#[manifest(rename = "id")]` | field | Sets the wire name, whatever serde's options say |
+/// | `#[manifest(skip)]` | field | Leaves it out; its default fills it |
+/// | `#[manifest(display)]` | field | Declares it `string`, read through `FromStr` |
+/// | `#[manifest(type = "int")]` | field | Declares a `double` as `int`, or the reverse |
+/// | `#[manifest(required)]` | field | Overrules serde's `default` and `skip_serializing_if` |
+/// | `#[manifest(crate = "path")]` | struct | Says where `triggers_core` is |
+#[proc_macro_derive(LookupParams, attributes(manifest, serde))]
+pub fn derive_params(input: TokenStream) -> TokenStream {
+    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Params))
+        .into()
+}
+
+/// Derives a lookup's declared result fields, and their encoder, from a struct with named fields.
+///
+/// Every field is a flat scalar or an `Option` of one; `None` is left out of the reply.
+/// `#[serde(..)]` is read as serde reads it.
+///
+/// | Option | On | Effect |
+/// |---|---|---|
+/// | `#[manifest(rename = "id")]` | field | Sets the wire name, whatever serde's options say |
+/// | `#[manifest(skip)]` | field | Leaves it out |
+/// | `#[manifest(display)]` | field | Declares it `string`, written through `Display` |
+/// | `#[manifest(type = "int")]` | field | Declares a `double` as `int`, or the reverse |
+/// | `#[manifest(required)]` | field | Overrules serde's `default` |
+/// | `#[manifest(crate = "path")]` | struct | Says where `triggers_core` is |
+#[proc_macro_derive(LookupResult, attributes(manifest, serde))]
+pub fn derive_result(input: TokenStream) -> TokenStream {
+    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Result))
+        .into()
+}
+
+/// Makes a newtype of a scalar, or an enum of unit variants, usable as a field.
+///
+/// A newtype travels as the type inside it. An enum travels as a `string`, under serde's names,
+/// and a `#[serde(other)]` variant takes unknown values.
+///
+/// | Option | On | Effect |
+/// |---|---|---|
+/// | `#[manifest(display)]` | newtype | A `string`, through its own `Display` and `FromStr`; if it has neither, through the inner type's |
+/// | `#[manifest(display)]` | its field | A `string`, through the inner type's `Display` and `FromStr` |
+/// | `#[manifest(rename = "gold")]` | variant | Sets the value on the wire |
+/// | `#[manifest(skip)]` | variant | Neither accepts nor sends it |
+/// | `#[manifest(crate = "path")]` | either | Says where `triggers_core` is |
+#[proc_macro_derive(LookupScalar, attributes(manifest, serde))]
+pub fn derive_scalar(input: TokenStream) -> TokenStream {
+    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
+}

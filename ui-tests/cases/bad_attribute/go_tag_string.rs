@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest("type=int")]
+    id: f64,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    is_active: bool,
+    #[manifest(exclude)]
+    cache: Vec<u8>,
+}
+
+fn main() {}

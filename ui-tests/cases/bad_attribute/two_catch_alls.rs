@@ -1,0 +1,11 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+enum Tier {
+    #[serde(other)]
+    Free,
+    #[serde(other)]
+    Unknown,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+#[serde(from = "Raw")]
+struct Params {
+    id: i64,
+    name: String,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde(with = "joined")]
+    tags: Vec<String>,
+}
+
+fn main() {}

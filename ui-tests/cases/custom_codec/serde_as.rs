@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+#[serde_with::serde_as]
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde_as(as = "DisplayFromStr")]
+    id: i64,
+}
+
+fn main() {}

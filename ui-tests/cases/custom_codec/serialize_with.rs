@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde(serialize_with = "to_text")]
+    id: i64,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+#[serde(tag = "tier")]
+enum Tier {
+    Free,
+    Gold,
+}
+
+fn main() {}

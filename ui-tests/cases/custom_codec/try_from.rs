@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+#[serde(try_from = "Raw")]
+struct Params {
+    id: i64,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+enum Tier {
+    #[serde(serialize_with = "as_zero")]
+    Free,
+    Gold,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+enum Tier {
+    Gold,
+    #[serde(rename = "Gold")]
+    Premium,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+#[serde(rename_all = "lowercase")]
+enum Unit {
+    Mb,
+    MB,
+}
+
+fn main() {}

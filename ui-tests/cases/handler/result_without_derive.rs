@@ -1,0 +1,18 @@
+use triggers_core::{Answer, LookupParams, Service};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+struct Outcome {
+    is_active: bool,
+}
+
+async fn presence(_: Params) -> Answer<Outcome> {
+    Ok(None)
+}
+
+fn main() {
+    let _ = Service::builder("players").lookup("presence", presence);
+}

@@ -1,0 +1,10 @@
+use triggers_core::LookupParams;
+
+type Tags = Vec<String>;
+
+#[derive(LookupParams)]
+struct Params {
+    tags: Tags,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    digest: [u8; 32],
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use triggers_core::LookupParams;
+
+macro_rules! params {
+    ($field:ident: $ty:ty) => {
+        #[derive(LookupParams)]
+        struct Params {
+            $field: $ty,
+        }
+    };
+}
+
+params!(tags: Vec<String>);
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    counts: std::collections::HashMap<String, i64>,
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Inner {
+    count: i64,
+}
+
+#[derive(LookupResult)]
+struct Outcome {
+    inner: Inner,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(display)]
+    id: Option<Option<u64>>,
+}
+
+fn main() {}

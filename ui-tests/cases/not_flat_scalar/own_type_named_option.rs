@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+struct Option<T>(T);
+
+#[derive(LookupResult)]
+struct Outcome {
+    site: Option<String>,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    scores: &'static [i64],
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    nothing: (),
+}
+
+fn main() {}

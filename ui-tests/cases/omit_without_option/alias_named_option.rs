@@ -1,0 +1,11 @@
+use triggers_core::LookupResult;
+
+type Option = String;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    site: Option,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    site: String,
+}
+
+fn main() {}

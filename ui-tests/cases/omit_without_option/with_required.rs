@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(required)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_active: bool,
+}
+
+fn main() {}

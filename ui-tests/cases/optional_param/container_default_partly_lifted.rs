@@ -1,0 +1,11 @@
+use triggers_core::LookupParams;
+
+#[derive(Default, LookupParams)]
+#[serde(default)]
+struct Params {
+    #[manifest(required)]
+    id: String,
+    limit: i64,
+}
+
+fn main() {}

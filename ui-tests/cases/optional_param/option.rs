@@ -1,0 +1,8 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    tenant_id: Option<String>,
+}
+
+fn main() {}

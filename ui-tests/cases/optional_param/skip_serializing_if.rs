@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    id: String,
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use triggers_core::LookupResult;
+
+macro_rules! outcome {
+    ($ty:ty) => {
+        #[derive(LookupResult)]
+        struct Outcome {
+            #[manifest(required)]
+            site: $ty,
+        }
+    };
+}
+
+outcome!(Option<String>);
+
+fn main() {}

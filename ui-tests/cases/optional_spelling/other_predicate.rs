@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[serde(skip_serializing_if = "is_none_or_empty")]
+    site: Option<String>,
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use triggers_core::LookupParams;
+
+struct Clock;
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+    #[manifest(skip)]
+    clock: Clock,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest(type = "string")]
+    id: u64,
+}
+
+fn main() {}

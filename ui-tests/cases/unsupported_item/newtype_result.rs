@@ -1,0 +1,6 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome(bool);
+
+fn main() {}

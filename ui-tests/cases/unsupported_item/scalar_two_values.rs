@@ -1,0 +1,6 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+struct Point(i64, i64);
+
+fn main() {}

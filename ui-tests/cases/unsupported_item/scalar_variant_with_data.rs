@@ -1,0 +1,9 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+enum Tier {
+    Free,
+    Paid(u32),
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+enum Never {}
+
+fn main() {}

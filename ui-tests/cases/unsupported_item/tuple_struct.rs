@@ -1,0 +1,6 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params(String, i64);
+
+fn main() {}

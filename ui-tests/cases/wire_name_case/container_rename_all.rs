@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    is_active: bool,
+    last_site: String,
+}
+
+fn main() {}

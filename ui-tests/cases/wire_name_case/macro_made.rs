@@ -1,0 +1,15 @@
+use triggers_core::LookupParams;
+
+macro_rules! params {
+    ($name:literal) => {
+        #[derive(LookupParams)]
+        struct Params {
+            #[manifest(rename = $name)]
+            id: String,
+        }
+    };
+}
+
+params!("Id");
+
+fn main() {}

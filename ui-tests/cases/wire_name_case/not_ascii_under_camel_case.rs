@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+#[serde(rename_all = "camelCase")]
+struct Params {
+    état: String,
+}
+
+fn main() {}

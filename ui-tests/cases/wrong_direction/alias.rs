@@ -1,0 +1,10 @@
+use triggers_core::LookupParams;
+
+type Name = &'static str;
+
+#[derive(LookupParams)]
+struct Params {
+    name: Name,
+}
+
+fn main() {}

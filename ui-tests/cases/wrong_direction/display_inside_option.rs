@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(display)]
+    path: Option<std::path::PathBuf>,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(display)]
+    path: std::path::PathBuf,
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use triggers_core::{LookupParams, LookupScalar};
+
+#[derive(LookupScalar)]
+struct Name(&'static str);
+
+#[derive(LookupParams)]
+struct Params {
+    name: Name,
+}
+
+fn main() {}
