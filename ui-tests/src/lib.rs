@@ -1,15 +1,15 @@
 //! Runs `cargo check` on throwaway programs, for the tests that trybuild cannot express.
 
+#[cfg(doctest)]
+mod docs;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-
-pub fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
-}
+use testkit::workspace;
 
 /// The entries of `folder`, sorted.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ui_tests::{entries, errors, workspace};
+use testkit::workspace;
+use ui_tests::{entries, errors};
 
 /// The compiler that recorded the `.stderr` files. Others frame our messages differently.
 const RECORDED_WITH: &str = "rustc 1.95.";

@@ -5,7 +5,9 @@ mod probe;
 
 pub use std::option::Option::None as Empty;
 
-pub use judge::{judge_newtype, judge_override, judge_param, judge_result, refuse};
+pub use judge::{
+    explain_param, explain_result, judge_newtype, judge_override, judge_param, judge_result, refuse,
+};
 pub use probe::{Inner, Probe};
 
 use crate::field::{FieldType, InputField};
@@ -49,7 +51,8 @@ pub const fn declare<const N: usize>(columns: &[Column]) -> [InputField; N] {
     let mut fields = [InputField { name: "", ty: FieldType::String, required: true }; N];
     let mut index = 0;
     while index < N {
-        fields[index] = columns[index].declaration();
+        let Column { name, shape: Shape { declared: ty, required, .. } } = columns[index];
+        fields[index] = InputField { name, ty, required };
         index += 1;
     }
     fields

@@ -78,7 +78,19 @@ impl Shape {
 
     pub(super) const fn of<T>(codec: Codec<T>) -> Self {
         let Codec { sent_as, excused, expected, .. } = codec;
-        Self { declared: sent_as, optional: false, excused, expected, fill: None, send: None }
+        Self {
+            declared: match sent_as {
+                Some(ty) => ty,
+                None => FieldType::String,
+            },
+            required: true,
+            is_scalar: sent_as.is_some(),
+            passes_as_param: excused || codec.read.is_some(),
+            passes_as_result: excused || codec.write.is_some(),
+            expected,
+            fill: None,
+            send: None,
+        }
     }
 
     /// The shape of a `display` field, from both stages of the probe.
@@ -92,14 +104,11 @@ impl Shape {
 
     /// Applies `#[manifest(type = "..")]`, unless it is one that will be refused.
     pub const fn declared_as(self, ty: FieldType) -> Self {
-        match self.declared {
-            Some(sent_as) if sent_as.travels_as(ty) => Self { declared: Some(ty), ..self },
-            _ => self,
-        }
+        if self.declared.travels_as(ty) { Self { declared: ty, ..self } } else { self }
     }
 
     pub const fn is_optional(&self) -> bool {
-        self.optional
+        !self.required
     }
 }
 
@@ -140,7 +149,8 @@ impl<T: Any, V: Via<T>> Erased<T, V> {
     };
 
     const OPTIONAL: Shape = Shape {
-        optional: true,
+        required: false,
+        passes_as_param: V::CODEC.excused,
         send: if V::CODEC.write.is_some() { Some(Self::send_if_some) } else { None },
         ..Self::REQUIRED
     };

@@ -37,6 +37,10 @@ impl Lanes {
         }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
     /// Adds the lanes to `reply`, an object with at least one member.
     pub(crate) fn attach(&self, mut reply: Vec<u8>) -> Vec<u8> {
         if !self.0.is_empty() {

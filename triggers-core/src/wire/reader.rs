@@ -1,7 +1,5 @@
 //! A cursor over a JSON body. jiter and serde_json do the parsing; `None` means "not that".
 
-use std::mem;
-
 use jiter::{Jiter, JiterResult, NumberInt, Peek};
 use serde_core::de::IgnoredAny;
 
@@ -10,14 +8,12 @@ use crate::field::FieldType;
 
 pub struct Reader<'a> {
     rest: &'a [u8],
-    /// Scratch space for strings with escapes, kept from one value to the next.
-    tape: Vec<u8>,
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(body: &'a [u8]) -> Self {
-        Self { rest: body, tape: Vec::new() }
+        Self { rest: body }
     }
 
     #[inline]
@@ -28,13 +24,10 @@ impl<'a> Reader<'a> {
     /// Runs one parser step, and moves on only if it succeeds.
     #[inline(always)]
     fn step<T>(&mut self, parse: impl FnOnce(&mut Jiter<'a>) -> JiterResult<T>) -> Option<T> {
-        let mut parser = Jiter::with_tape(self.rest, mem::take(&mut self.tape));
-        let value = parse(&mut parser).ok();
-        if value.is_some() {
-            self.rest = &self.rest[parser.current_index()..];
-        }
-        self.tape = parser.into_tape();
-        value
+        let mut parser = Jiter::new(self.rest);
+        let value = parse(&mut parser).ok()?;
+        self.rest = &self.rest[parser.current_index()..];
+        Some(value)
     }
 
     /// Consumes `expected` if the body goes on with exactly these bytes.
@@ -43,15 +36,20 @@ impl<'a> Reader<'a> {
         self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
     }
 
-    /// Consumes `key`, which is `,"name":`, with `{` in place of the comma if it is the `first`.
-    #[inline]
-    pub(crate) fn eat_key(&mut self, first: bool, key: &str) -> bool {
-        let lead = if first { b'{' } else { b',' };
-        let after = self
-            .rest
-            .strip_prefix(&[lead])
-            .and_then(|rest| rest.strip_prefix(&key.as_bytes()[1..]));
-        after.map(|rest| self.rest = rest).is_some()
+    /// Consumes `,"name":`, with `{` in place of the comma if it is the `first` key.
+    #[inline(always)]
+    pub(crate) fn eat_key(&mut self, first: bool, name: &str) -> bool {
+        let Some(([lead, b'"', written @ .., b'"', b':'], rest)) =
+            self.rest.split_at_checked(name.len() + 4)
+        else {
+            return false;
+        };
+        let is_match =
+            *lead == if first { b'{' } else { b',' } && is_same(written, name.as_bytes());
+        if is_match {
+            self.rest = rest;
+        }
+        is_match
     }
 
     pub(crate) fn peek(&mut self) -> Option<Peek> {
@@ -71,14 +69,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Passes over any one value, and returns its bytes.
-    pub(crate) fn skip(&mut self) -> Option<&'a [u8]> {
+    /// Passes over any one value.
+    pub(crate) fn skip(&mut self) -> Option<()> {
         // jiter's skip refuses lone surrogates and deep nesting, which an unknown key may hold.
         let mut values = serde_json::Deserializer::from_slice(self.rest).into_iter::<IgnoredAny>();
         values.next()?.ok()?;
-        let (value, rest) = self.rest.split_at(values.byte_offset());
-        self.rest = rest;
-        Some(value)
+        self.rest = &self.rest[values.byte_offset()..];
+        Some(())
     }
 
     /// Whether nothing but white space is left.
@@ -101,6 +98,16 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// `a == b` for slices of one length. Names are short, and calling `memcmp` costs more than this.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        _ => a == b,
+    }
+}
+
 /// One JSON value that is about to be read as a scalar.
 pub struct Value<'r, 'a> {
     reader: &'r mut Reader<'a>,
@@ -110,14 +117,24 @@ pub struct Value<'r, 'a> {
 impl Value<'_, '_> {
     #[inline]
     pub(crate) fn bool(self) -> Option<bool> {
-        self.reader.step(Jiter::next_bool)
+        if self.reader.eat(b"true") {
+            Some(true)
+        } else if self.reader.eat(b"false") {
+            Some(false)
+        } else {
+            self.reader.step(Jiter::next_bool)
+        }
     }
 
     #[inline]
     pub fn text<T>(self, convert: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        self.reader.step(|parser| parser.next_str().map(convert))?
+        let is_next = self.reader.rest.first() == Some(&b'"');
+        self.reader.step(|parser| {
+            if is_next { parser.known_str() } else { parser.next_str() }.map(convert)
+        })?
     }
 
+    #[inline]
     pub(crate) fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
         if let Some(NumberInt::Int(small)) = self.reader.step(Jiter::next_int) {
@@ -125,10 +142,16 @@ impl Value<'_, '_> {
         }
         // If another crate turns on jiter's `num-bigint`, that step also consumes larger ints.
         self.reader.rest = start;
+        self.unusual_integer()
+    }
+
+    #[cold]
+    fn unusual_integer(self) -> Option<i128> {
         let text = self.reader.number_text()?;
         if self.declared == FieldType::Int { text.parse().ok() } else { whole_value(text) }
     }
 
+    #[inline]
     pub(crate) fn f64(self) -> Option<f64> {
         if self.declared == FieldType::Int {
             return self.exact_float(|int| int as f64);

@@ -50,14 +50,14 @@ impl Error for ReplyError {}
 /// Encodes a `found: true` reply. `values[i]` is the field of `columns[i]`.
 pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, ReplyError> {
     // Most replies fit, so they cost one allocation.
-    let mut reply = Vec::with_capacity(128 + 40 * columns.len());
+    let mut reply = Vec::with_capacity(128 + 32 * columns.len());
     reply.extend_from_slice(FOUND_OPENING);
     let mut json = JsonWriter::new(&mut reply);
     let whole = |_| ReplyError { field: "fields", reason: Unsendable::OutOfMemory };
     json.start_object().map_err(whole)?;
     for (column, &value) in columns.iter().zip(values) {
-        let name = column.name();
-        let output = Output { json: &mut json, name, declared: column.declared() };
+        let name = column.name;
+        let output = Output { json: &mut json, name, declared: column.shape.declared };
         let sent =
             column.shape.send.map_or(Err(Unsendable::NoWireForm), |send| send(value, output));
         sent.map_err(|reason| ReplyError { field: name, reason })?;

@@ -72,7 +72,7 @@ fn malformed() -> RequestError {
 }
 
 /// Fills every slot, or fails. `slots[i]` is the `Option<T>` of `columns[i]`, and `by_name` lists
-/// the columns by the length of their names, then alphabetically.
+/// the columns in the order of their names.
 pub fn decode(
     body: &[u8],
     columns: &[Column],
@@ -82,6 +82,15 @@ pub fn decode(
     let mut params = Params { reader: Reader::new(body), columns, by_name, slots, filled: 0 };
     params.read_request()?;
     if params.filled < columns.len() { Err(params.first_missing()) } else { Ok(()) }
+}
+
+/// Where the next key is likely to be. Keys come in declaration order from a struct and sorted from
+/// a Go map, so a comparison or two usually saves parsing the key and searching for it.
+struct Expected {
+    /// An index of `columns`.
+    declared: usize,
+    /// An index of `by_name`.
+    sorted: usize,
 }
 
 struct Params<'a, 's> {
@@ -118,45 +127,55 @@ impl Params<'_, '_> {
         if self.reader.rest().first() != Some(&b'{') {
             match self.reader.peek().ok_or_else(malformed)? {
                 Peek::Object => {}
-                Peek::Null => return self.reader.skip().map(drop).ok_or_else(malformed),
+                Peek::Null => return self.reader.skip().ok_or_else(malformed),
                 _ => return Err(refuse(Fault::ParamsNotAnObject)),
             }
         }
         let mut first = true;
-        let mut likely = 0;
-        while let Some(known) = self.param_key(first, likely)? {
+        let mut next = Expected { declared: 0, sorted: 0 };
+        while let Some(known) = self.param_key(first, &mut next)? {
             first = false;
             match known {
                 Some(index) => {
                     self.read_param(index)?;
-                    likely = index + 1;
+                    next.declared = index + 1;
                 }
-                None => drop(self.reader.skip().ok_or_else(malformed)?),
+                None => self.reader.skip().ok_or_else(malformed)?,
             }
         }
         Ok(())
     }
 
-    /// The next key's column, if it has one. Keys tend to come in declaration order and compactly,
-    /// so one comparison with the `likely` column's usually saves parsing the key.
+    /// The next key's column, if it has one. The inner `None` is an unknown key.
     #[inline(always)]
     fn param_key(
         &mut self,
         first: bool,
-        likely: usize,
+        next: &mut Expected,
     ) -> Result<Option<Option<usize>>, RequestError> {
         let Self { reader, columns, by_name, .. } = self;
-        match columns.get(likely) {
-            Some(column) if reader.eat_key(first, column.key) => return Ok(Some(Some(likely))),
-            None if !first && reader.eat(b"}") => return Ok(None),
-            _ => {}
+        if columns.get(next.declared).is_some_and(|column| reader.eat_key(first, column.name)) {
+            return Ok(Some(Some(next.declared)));
+        }
+        if !first && reader.eat(b"}") {
+            return Ok(None);
+        }
+        for (position, &index) in by_name.iter().enumerate().skip(next.sorted).take(2) {
+            if reader.eat_key(first, columns[index].name) {
+                next.sorted = position + 1;
+                return Ok(Some(Some(index)));
+            }
         }
         let find = |key: &str| {
-            let order = |&index: &usize| {
-                let name = columns[index].name();
-                name.len().cmp(&key.len()).then_with(|| name.cmp(key))
-            };
-            by_name.binary_search_by(order).ok().map(|found| by_name[found])
+            if columns.get(next.declared).is_some_and(|column| column.name == key) {
+                return Some(next.declared);
+            }
+            // Names differ early, so a loop over bytes beats `memcmp`.
+            let position = by_name
+                .binary_search_by(|&index| columns[index].name.bytes().cmp(key.bytes()))
+                .ok()?;
+            next.sorted = position + 1;
+            Some(by_name[position])
         };
         reader.key(first, find).ok_or_else(malformed)
     }
@@ -164,17 +183,16 @@ impl Params<'_, '_> {
     #[inline(always)]
     fn read_param(&mut self, index: usize) -> Result<(), RequestError> {
         let column = &self.columns[index];
-        let value = self.reader.value(column.declared());
+        let value = self.reader.value(column.shape.declared);
         match column.shape.fill.and_then(|fill| (fill.read)(self.slots[index], value)) {
             Some(true) => {
                 self.filled += 1;
                 Ok(())
             }
-            Some(false) => Err(refuse(Fault::Repeated { param: column.name() })),
-            None => Err(refuse(Fault::Mismatch {
-                param: column.name(),
-                expected: column.shape.expected,
-            })),
+            Some(false) => Err(refuse(Fault::Repeated { param: column.name })),
+            None => {
+                Err(refuse(Fault::Mismatch { param: column.name, expected: column.shape.expected }))
+            }
         }
     }
 
@@ -186,7 +204,7 @@ impl Params<'_, '_> {
         let missing =
             self.columns.iter().zip(&*self.slots).find(|(column, slot)| !is_filled(column, **slot));
         missing.map_or_else(malformed, |(column, _)| {
-            refuse(Fault::Missing { param: column.name(), expected: column.shape.expected })
+            refuse(Fault::Missing { param: column.name, expected: column.shape.expected })
         })
     }
 }

@@ -57,10 +57,12 @@ impl<'w, 'b> Output<'w, 'b> {
         Ok(self.json)
     }
 
+    #[inline]
     pub(crate) fn bool(self, value: bool) -> Sent {
         Ok(self.member()?.write_bool(value)?)
     }
 
+    #[inline]
     pub fn text(self, value: &str) -> Sent {
         Ok(self.member()?.write_str(value)?)
     }
@@ -72,6 +74,7 @@ impl<'w, 'b> Output<'w, 'b> {
         self.text(&text)
     }
 
+    #[inline]
     pub(crate) fn integer(self, value: i128) -> Sent {
         if self.declared == FieldType::Double && value.unsigned_abs() > MAX_EXACT_DOUBLE {
             return Err(Unsendable::DoublePrecision);
@@ -80,6 +83,7 @@ impl<'w, 'b> Output<'w, 'b> {
         Ok(self.member()?.write_i64(value)?)
     }
 
+    #[inline]
     pub(crate) fn f64(self, value: f64) -> Sent {
         self.float(value, |json| json.write_f64(value))
     }

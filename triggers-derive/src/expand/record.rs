@@ -5,6 +5,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::Index;
+use syn::ext::IdentExt;
 
 use super::Paths;
 use crate::check::{self, Findings, Rule, Verdict, When};
@@ -87,8 +88,8 @@ impl Record<'_> {
             let declared = self.field_type(declared);
             shape.extend(quote!(.declared_as(#declared)));
         }
-        let key = format!(r#","{}":"#, field.wire_name(self.direction));
-        quote!(#private::Column { key: #key, shape: #shape })
+        let name = field.wire_name(self.direction);
+        quote!(#private::Column { name: #name, shape: #shape })
     }
 
     fn decode(&self, skipped: &[&Field]) -> TokenStream {
@@ -97,10 +98,7 @@ impl Record<'_> {
         let idents = self.fields.iter().map(|field| field.ident);
         let slots: Vec<_> = (0..self.fields.len()).map(Index::from).collect();
         let mut by_name = slots.clone();
-        by_name.sort_by_key(|slot| {
-            let name = self.fields[slot.index as usize].wire_name(self.direction);
-            (name.len(), name)
-        });
+        by_name.sort_by_key(|slot| self.fields[slot.index as usize].wire_name(self.direction));
         let defaults = skipped.iter().map(|field| self.default(field));
         quote! {
             let mut #output = (#(#private::Empty::<#types>,)*);
@@ -161,13 +159,16 @@ impl Record<'_> {
 
     fn type_check(&self, index: usize, hint: &str, rules: &[Rule]) -> TokenStream {
         let (ident, field) = (self.container.ident, self.fields[index]);
-        let subject = &field.options.subject;
-        let function = self.direction.pick(quote!(judge_param), quote!(judge_result));
-        let judge = self.paths.judge(
-            Place::of(field.ty),
-            quote!(#function::<#ident>),
-            quote!(#index, #subject, #hint),
-        );
+        let name = field.ident.map(|ident| ident.unraw().to_string()).unwrap_or_default();
+        let (function, arguments) = if hint.is_empty() && name == field.wire_name(self.direction) {
+            (self.direction.pick(quote!(judge_param), quote!(judge_result)), quote!(#index))
+        } else {
+            (
+                self.direction.pick(quote!(explain_param), quote!(explain_result)),
+                quote!(#index, #name, #hint),
+            )
+        };
+        let judge = self.paths.judge(Place::of(field.ty), quote!(#function::<#ident>), arguments);
         if rules.is_empty() {
             return quote!(const _: () = #judge;);
         }
@@ -183,11 +184,7 @@ impl Record<'_> {
             }
             Rule::Override(declared, place) => {
                 let declared = self.field_type(declared);
-                self.paths.judge(
-                    *place,
-                    quote!(judge_override),
-                    quote!(&#shape, #declared, #subject),
-                )
+                self.paths.judge(*place, quote!(judge_override), quote!(&#shape, #declared, #name))
             }
         });
         quote!(const _: () = { #judge; #(#rules;)* };)

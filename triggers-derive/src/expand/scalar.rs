@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 
 use super::Paths;
 use crate::check::{self, Verdict};
@@ -38,8 +39,8 @@ pub(super) fn newtype(paths: &Paths, container: &Container, field: &Field) -> To
     } else {
         quote!(#own.or(#wrapped))
     };
-    let subject = &field.options.subject;
-    let judge = paths.judge(Place::of(ty), quote!(judge_newtype), quote!(#codec, #subject, #hint));
+    let name = ident.unraw().to_string();
+    let judge = paths.judge(Place::of(ty), quote!(judge_newtype), quote!(#codec, #name, #hint));
     implement(
         paths,
         container,

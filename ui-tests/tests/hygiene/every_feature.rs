@@ -49,11 +49,19 @@ struct Outcome {
 }
 
 #[::core::prelude::v1::test]
-fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn ::std::error::Error>> {
+fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn ::std::error::Error>>
+{
     let Nothing = <Nothing as ::triggers_core::LookupParams>::from_request(b"{}")?;
     let request = br#"{"params":{"id":1,"wide":"2","tier":"premium","grade":"A","score":3}}"#;
-    let Params { id, wide, tier, grade, score, is_cached } = ::triggers_core::LookupParams::from_request(request)?;
-    let outcome = Outcome { id, wide, tier: (!is_cached).then_some(tier), grade: (!is_cached).then_some(grade), score };
+    let Params { id, wide, tier, grade, score, is_cached } =
+        ::triggers_core::LookupParams::from_request(request)?;
+    let outcome = Outcome {
+        id,
+        wide,
+        tier: (!is_cached).then_some(tier),
+        grade: (!is_cached).then_some(grade),
+        score,
+    };
     ::core::assert_eq!(
         ::triggers_core::LookupResult::to_reply(&outcome)?,
         br#"{"found":true,"fields":{"id":1,"wide":"2","tier":"gold","grade":"A","score":3}}"#

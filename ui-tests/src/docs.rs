@@ -1,0 +1,13 @@
+//! Compiles and runs every Rust example in the manual.
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/derives.md")]
+mod derives {}
+
+#[doc = include_str!("../../docs/refusals.md")]
+mod refusals {}
+
+#[doc = include_str!("../../docs/serving.md")]
+mod serving {}
