@@ -1,12 +1,7 @@
 //! What the benchmarks share. Each prints a Markdown table.
 
 use std::hint::black_box;
-use std::path::Path;
 use std::time::{Duration, Instant};
-
-pub fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
-}
 
 pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
@@ -28,8 +23,14 @@ pub fn burst<T>(mut call: impl FnMut() -> T) -> f64 {
     start.elapsed().as_nanos() as f64 / f64::from(calls)
 }
 
-/// The median of each of two measurements, taken in turns so that drift touches both alike.
-pub fn side_by_side(rounds: usize, mut ours: impl FnMut() -> f64, mut theirs: impl FnMut() -> f64) -> (f64, f64) {
-    let (ours, theirs) = (0..rounds).map(|_| (ours(), theirs())).unzip();
-    (median(ours), median(theirs))
+/// Takes two measurements in turns, and returns the pair whose ratio is the median. A shared
+/// machine's speed drifts, and this way both figures come from the same moment.
+pub fn side_by_side(
+    rounds: usize,
+    mut ours: impl FnMut() -> f64,
+    mut theirs: impl FnMut() -> f64,
+) -> (f64, f64) {
+    let mut pairs: Vec<_> = (0..rounds).map(|_| (ours(), theirs())).collect();
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    pairs[rounds / 2]
 }

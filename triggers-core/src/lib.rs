@@ -1,12 +1,48 @@
-#![doc = include_str!("../README.md")]
+//! Declare, serve and call lookups: synchronous requests that a flow engine makes over NATS, with
+//! flat params in and flat fields out.
+//!
+//! Each derive writes a struct's manifest fields and its wire codec from one field list, so the two
+//! cannot disagree, and a struct that the contract forbids does not compile.
+//!
+//! ```
+//! use triggers_core::{LookupParams, LookupResult};
+//!
+//! #[derive(LookupParams)]
+//! struct PresenceParams {
+//!     player_id: String,
+//! }
+//!
+//! #[derive(LookupResult)]
+//! struct PresenceResult {
+//!     is_active: bool,
+//!     last_site: Option<String>,
+//! }
+//!
+//! let params = PresenceParams::from_request(br#"{"params":{"player_id":"ada"}}"#)?;
+//! let result = PresenceResult { is_active: params.player_id == "ada", last_site: None };
+//! assert_eq!(result.to_reply()?, br#"{"found":true,"fields":{"is_active":true}}"#);
+//! assert!(!PresenceResult::FIELDS[1].required);
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | The derives and the codec, with no async runtime |
+//! | `service` | `Service`: registers handlers, and answers in process or over NATS |
+//! | `engine` | `engine`, which calls a lookup as a flow's node does, and `flow`, which checks a flow before release |
+
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "service")]
+mod allowance;
 mod answer;
 mod field;
 mod lookup;
 #[cfg(feature = "service")]
 pub mod manifest;
+#[cfg(feature = "service")]
+pub mod nats;
 mod scalar;
 #[cfg(feature = "service")]
 pub mod service;

@@ -24,6 +24,12 @@ echoed!(Wide {
     balance average risk churn margin spend payout rate score weight: f64,
 });
 
+#[derive(Serialize, LookupResult)]
+struct Presence {
+    is_active: bool,
+    last_site: String,
+}
+
 #[derive(Deserialize)]
 struct Request<P> {
     params: P,
@@ -35,11 +41,20 @@ struct Reply<R> {
     fields: R,
 }
 
+/// A lookup that answers with its own params.
 fn compare<T: LookupParams + LookupResult + Serialize + DeserializeOwned>(name: &str, body: &str) {
-    let ours = || T::from_request(black_box(body.as_bytes())).unwrap().to_reply().unwrap();
+    compare_with(name, body, |params: T| params);
+}
+
+fn compare_with<P, R>(name: &str, body: &str, handler: impl Fn(P) -> R)
+where
+    P: LookupParams + DeserializeOwned,
+    R: LookupResult + Serialize,
+{
+    let ours = || handler(P::from_request(black_box(body.as_bytes())).unwrap()).to_reply().unwrap();
     let theirs = || {
-        let request: Request<T> = serde_json::from_slice(black_box(body.as_bytes())).unwrap();
-        serde_json::to_vec(&Reply { found: true, fields: request.params }).unwrap()
+        let request: Request<P> = serde_json::from_slice(black_box(body.as_bytes())).unwrap();
+        serde_json::to_vec(&Reply { found: true, fields: handler(request.params) }).unwrap()
     };
     assert_eq!(ours(), theirs(), "{name}: the two must do the same job");
     let (ours, theirs) = side_by_side(41, || burst(ours), || burst(theirs));
@@ -66,13 +81,59 @@ fn wide_members() -> Vec<String> {
 
 fn main() {
     table("Decode plus encode", &["request", "triggers", "serde_json", "faster by"]);
-    let [player, tenant, level, vip] = [r#""player_id":"p-8842719""#, r#""tenant_id":"eu-west-casino""#, r#""level":42"#, r#""is_vip":true"#];
-    compare::<Typical>("four params", &request([player, tenant, level, vip]));
-    compare::<Typical>("keys out of order (sorted, as from a Go map)", &request([vip, level, player, tenant]));
-    compare::<Typical>("spaces, as from Python's `json`", &request([player, tenant, level, vip]).replace(':', ": ").replace(',', ", "));
-    compare::<Typical>("unknown keys", &request([player, r#""region":"emea""#, tenant, r#""tags":{"a":[1,2,3],"b":null}"#, level, vip, r#""score":1.5"#]));
-    compare::<Typical>("escapes", &request([r#""player_id":"Zo\u00eb \"Z\" O'Neil\n""#, r#""tenant_id":"C:\\tenants\\eu\t1""#, level, vip]));
-    compare::<Doubles>("doubles", &request([r#""latitude":51.507351"#, r#""longitude":-0.127758"#, r#""amount":1299.99"#, r#""ratio":0.3333333333333333"#]));
+    let [player, tenant, level, vip] = [
+        r#""player_id":"p-8842719""#,
+        r#""tenant_id":"eu-west-casino""#,
+        r#""level":42"#,
+        r#""is_vip":true"#,
+    ];
+    compare_with(
+        "four params in, two fields out",
+        &request([player, tenant, level, vip]),
+        |params: Typical| {
+            let params = black_box(params);
+            Presence { is_active: params.is_vip, last_site: params.tenant_id }
+        },
+    );
+    compare::<Typical>("four params, echoed", &request([player, tenant, level, vip]));
+    compare::<Typical>(
+        "keys out of order (sorted, as from a Go map)",
+        &request([vip, level, player, tenant]),
+    );
+    compare::<Typical>(
+        "spaces, as from Python's `json`",
+        &request([player, tenant, level, vip]).replace(':', ": ").replace(',', ", "),
+    );
+    compare::<Typical>(
+        "unknown keys",
+        &request([
+            player,
+            r#""region":"emea""#,
+            tenant,
+            r#""tags":{"a":[1,2,3],"b":null}"#,
+            level,
+            vip,
+            r#""score":1.5"#,
+        ]),
+    );
+    compare::<Typical>(
+        "escapes",
+        &request([
+            r#""player_id":"Zo\u00eb \"Z\" O'Neil\n""#,
+            r#""tenant_id":"C:\\tenants\\eu\t1""#,
+            level,
+            vip,
+        ]),
+    );
+    compare::<Doubles>(
+        "doubles",
+        &request([
+            r#""latitude":51.507351"#,
+            r#""longitude":-0.127758"#,
+            r#""amount":1299.99"#,
+            r#""ratio":0.3333333333333333"#,
+        ]),
+    );
 
     let mut members = wide_members();
     compare::<Wide>("50 fields", &request(members.iter().map(String::as_str)));
@@ -80,7 +141,13 @@ fn main() {
     compare::<Wide>("50 fields, out of order", &request(members.iter().map(String::as_str)));
 
     let megabyte = "lorem ipsum dolor sit amet, ".repeat(1_000_000 / 28);
-    compare::<Typical>("1 MB in a param", &request([&*format!(r#""player_id":"{megabyte}""#), tenant, level, vip]));
-    let rows = format!(r#""history":[{}]"#, vec![r#"{"at":1700000000,"site":"eu-west","ok":true}"#; 22_000].join(","));
+    compare::<Typical>(
+        "1 MB in a param",
+        &request([&*format!(r#""player_id":"{megabyte}""#), tenant, level, vip]),
+    );
+    let rows = format!(
+        r#""history":[{}]"#,
+        vec![r#"{"at":1700000000,"site":"eu-west","ok":true}"#; 22_000].join(",")
+    );
     compare::<Typical>("1 MB under an unknown key", &request([player, tenant, level, vip, &rows]));
 }

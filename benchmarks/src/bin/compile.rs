@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-use benchmarks::{median, side_by_side, table, workspace};
+use benchmarks::{median, side_by_side, table};
+use testkit::workspace;
 
 const TYPES: [&str; 5] = ["String", "i64", "bool", "f64", "u32"];
 
@@ -23,7 +24,10 @@ struct Sdk {
 fn triggers() -> Sdk {
     Sdk {
         name: "ours",
-        dependencies: format!("triggers-core = {{ path = {:?} }}", workspace().join("triggers-core")),
+        dependencies: format!(
+            "triggers-core = {{ path = {:?} }}",
+            workspace().join("triggers-core")
+        ),
         prelude: "use triggers_core::{InputField, LookupParams, LookupResult};",
         params: (
             "LookupParams",
@@ -68,20 +72,29 @@ impl Project {
     fn new(sdk: Sdk) -> Self {
         let root = workspace().join("target/compile-bench").join(sdk.name);
         fs::create_dir_all(root.join("src")).unwrap();
-        let manifest = format!("[package]\nname = \"bench\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{}", sdk.dependencies);
+        let manifest = format!(
+            "[package]\nname = \"bench\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{}",
+            sdk.dependencies
+        );
         fs::write(root.join("Cargo.toml"), manifest).unwrap();
         fs::copy(workspace().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
         Self { root, sdk }
     }
 
     fn source(&self, structs: usize, fields: usize) -> String {
-        let mut source = self.sdk.prelude.to_owned();
+        let mut source = format!("#![allow(unused)] {}", self.sdk.prelude);
         for index in 0..structs {
-            let (derives, functions) = if index % 2 == 0 { self.sdk.params } else { self.sdk.result };
+            let (derives, functions) =
+                if index % 2 == 0 { self.sdk.params } else { self.sdk.result };
             let name = format!("Struct{index}");
             writeln!(source, "#[derive({derives})] pub struct {name} {{").unwrap();
             for field in 0..fields {
-                writeln!(source, "pub field_{index}_{field}: {},", TYPES[(index + field) % TYPES.len()]).unwrap();
+                writeln!(
+                    source,
+                    "pub field_{index}_{field}: {},",
+                    TYPES[(index + field) % TYPES.len()]
+                )
+                .unwrap();
             }
             writeln!(source, "}} impl {name} {{ {} }}", functions.replace("NAME", &name)).unwrap();
         }
@@ -105,7 +118,14 @@ impl Project {
         let start = Instant::now();
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(command.split(' ')).arg("--quiet").current_dir(&self.root);
-        assert!(cargo.env("CARGO_INCREMENTAL", "0").env_remove("CARGO_TARGET_DIR").status().unwrap().success());
+        assert!(
+            cargo
+                .env("CARGO_INCREMENTAL", "0")
+                .env_remove("CARGO_TARGET_DIR")
+                .status()
+                .unwrap()
+                .success()
+        );
         start.elapsed().as_secs_f64()
     }
 }
@@ -120,14 +140,26 @@ fn main() {
         for project in [&ours, &theirs] {
             project.compile(command, 0, 0);
         }
-        let (a, b) = side_by_side(rounds, || ours.compile(command, 200, 10), || theirs.compile(command, 200, 10));
-        println!("| 200 ten-field structs, `cargo {command}` | {a:.2} s | {b:.2} s | {:.1}x faster |", b / a);
+        let (a, b) = side_by_side(
+            rounds,
+            || ours.compile(command, 200, 10),
+            || theirs.compile(command, 200, 10),
+        );
+        println!(
+            "| 200 ten-field structs, `cargo {command}` | {a:.2} s | {b:.2} s | {:.1}x faster |",
+            b / a
+        );
     }
 
-    table("Cost per field, of 2,000 fields in all", &["fields a struct", "check", "debug", "release"]);
+    table(
+        "Cost per field, of 2,000 fields in all",
+        &["fields a struct", "check", "debug", "release"],
+    );
     for fields in [10, 50, 100, 500] {
-        let [check, debug, release] = ["check", "build", "build --release"]
-            .map(|command| median((0..3).map(|_| ours.compile(command, 2000 / fields, fields)).collect()) / 2000.0 * 1e6);
+        let [check, debug, release] = ["check", "build", "build --release"].map(|command| {
+            median((0..3).map(|_| ours.compile(command, 2000 / fields, fields)).collect()) / 2000.0
+                * 1e6
+        });
         println!("| {fields} | {check:.0} µs | {debug:.0} µs | {release:.0} µs |");
     }
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::mem::{self, Discriminant};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use crate::allowance::Allowance;
 use crate::answer::LookupError;
 use crate::wire::{ReplyError, RequestError};
 
@@ -15,6 +16,10 @@ pub(super) enum Failure {
     Panicked(String),
     TimedOut,
     Unsendable(ReplyError),
+    Oversized { bytes: usize, limit: usize },
+    Overloaded,
+    Expired,
+    NoReplySubject,
 }
 
 impl Failure {
@@ -25,6 +30,16 @@ impl Failure {
             Self::BadRequest(error) => error.to_string().into(),
             Self::Unsendable(error) => error.to_string().into(),
             Self::Handler(error) => error.public_text().unwrap_or(HANDLER_FAILED).into(),
+            Self::Oversized { bytes, limit } => {
+                format!("the reply is {bytes} bytes, and the server takes {limit}").into()
+            }
+            Self::Overloaded => "the service is overloaded; the handler was not run".into(),
+            Self::Expired => {
+                "the request waited longer than any caller does; the handler was not run".into()
+            }
+            Self::NoReplySubject => {
+                "the request has no reply subject; the handler was not run".into()
+            }
             Self::Panicked(_) => HANDLER_FAILED.into(),
             Self::TimedOut => "the handler did not answer within its bound of one second".into(),
         }
@@ -79,42 +94,5 @@ impl FailureLog {
             Failure::Unsendable(error) => tracing::error!(service, lookup, suppressed, "{error}"),
             _ => tracing::warn!(service, lookup, suppressed, "{}", failure.public_text()),
         }
-    }
-}
-
-/// Lets through a few log lines a second, and counts the rest.
-#[derive(Default)]
-pub(super) struct Allowance {
-    window_end: Option<Instant>,
-    spent: u32,
-    skipped: u64,
-}
-
-impl Allowance {
-    const LINES_PER_SECOND: u32 = 10;
-
-    /// If a line may be written now, how many were skipped since the last.
-    pub(super) fn spend(&mut self, now: Instant) -> Option<u64> {
-        if self.window_end.is_none_or(|end| now >= end) {
-            (self.window_end, self.spent) = (Some(now + Duration::from_secs(1)), 0);
-        }
-        if self.spent == Self::LINES_PER_SECOND {
-            self.skipped += 1;
-            return None;
-        }
-        self.spent += 1;
-        Some(mem::take(&mut self.skipped))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_next_line_counts_those_that_were_skipped() {
-        let (mut allowance, start) = (Allowance::default(), Instant::now());
-        assert_eq!((0..1000).filter_map(|_| allowance.spend(start)).count(), 10);
-        assert_eq!(allowance.spend(start + Duration::from_secs(1)), Some(990));
     }
 }

@@ -19,8 +19,8 @@ use crate::wire::{RequestError, reply};
 pub(super) const HANDLER_BOUND: Duration = Duration::from_secs(1);
 
 type Outcome = Result<Vec<u8>, Failure>;
-type Running = Pin<Box<dyn Future<Output = Outcome> + Send>>;
-type Start = dyn Fn(&[u8]) -> Result<Running, RequestError> + Send + Sync;
+type Started = Pin<Box<dyn Future<Output = Outcome> + Send>>;
+type Start = dyn Fn(&[u8]) -> Result<Started, RequestError> + Send + Sync;
 
 pub(super) struct Lookup {
     start: Box<Start>,
@@ -34,7 +34,7 @@ pub(super) enum Progress {
 
 /// A handler that has started and is waiting for something.
 pub(super) struct Call {
-    running: Running,
+    running: Started,
     deadline: Instant,
 }
 
@@ -44,7 +44,7 @@ impl Lookup {
         name: &str,
         handler: impl Handler<P, R>,
     ) -> Self {
-        let start = move |request: &[u8]| -> Result<Running, RequestError> {
+        let start = move |request: &[u8]| -> Result<Started, RequestError> {
             Ok(Box::pin(handler(P::from_request(request)?).map(|answer| match answer {
                 Ok(Some(result)) => result.to_reply().map_err(Failure::Unsendable),
                 Ok(None) => Ok(reply::ABSENT.to_vec()),
@@ -89,9 +89,13 @@ impl Lookup {
             .unwrap_or_else(|panic| self.panicked(&*panic))
     }
 
+    pub(super) fn log(&self, failure: &Failure) {
+        self.log.record(failure);
+    }
+
     /// Logs a failure, and returns its error reply.
     pub(super) fn fail(&self, failure: &Failure) -> Vec<u8> {
-        self.log.record(failure);
+        self.log(failure);
         reply::error(&failure.public_text())
     }
 

@@ -4,12 +4,16 @@ mod builder;
 mod handler;
 mod log;
 mod lookup;
+mod responder;
+mod serve;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use builder::{BuildError, ServiceBuilder};
 pub use handler::{Handler, HandlerWith};
+pub use responder::ServeError;
+pub use serve::{Running, ServeOptions};
 
 use self::lookup::{Lookup, Progress};
 use crate::manifest::Manifest;

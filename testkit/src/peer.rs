@@ -1,0 +1,71 @@
+//! The example services, in each language.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::{stdout, tool, workspace};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Peer {
+    Rust,
+    Go,
+    Python,
+}
+
+impl Peer {
+    pub const ALL: [Self; 3] = [Self::Rust, Self::Go, Self::Python];
+
+    /// The command for `presence` or `conformance`, which takes `--manifest` or `--serve URL`.
+    pub fn command(self, service: &str) -> Command {
+        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_peer("go"));
+        let mut command = match self {
+            Self::Rust => return Command::new(example(service)),
+            Self::Go => Command::new(&*GO_PEER),
+            Self::Python => Command::new(tool("python")),
+        };
+        if self == Self::Python {
+            command.arg(workspace().join("examples/peers/python/peer.py"));
+        }
+        command.arg(service);
+        command
+    }
+}
+
+/// Builds a Rust example, optimised if this program is.
+pub fn example(name: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["build", "--message-format=json-render-diagnostics", "--example", name])
+        .current_dir(workspace());
+    // In a test run, the workspace's features are the ones that are already built.
+    cargo.args(if cfg!(debug_assertions) {
+        ["--workspace", "--all-features"]
+    } else {
+        ["--release", "--package=examples"]
+    });
+    // cargo sets these for a test, and some build scripts would run again because of them.
+    for (name, _) in std::env::vars()
+        .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    {
+        cargo.env_remove(name);
+    }
+    let messages = stdout(&mut cargo);
+    let mut messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    messages.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
+}
+
+/// Builds the Go peer with the `scripts/tool` of this name.
+pub fn go_peer(go: &str) -> PathBuf {
+    let binary = workspace().join("target/tools").join(format!("peer-{go}"));
+    let mut build = Command::new(tool(go));
+    build
+        .args(["build", "-buildvcs=false", "-o"])
+        .arg(&binary)
+        .current_dir(workspace().join("examples/peers/go"));
+    build.env("GO111MODULE", "off").env("CGO_ENABLED", "0").env("GOPATH", tool("gopath"));
+    stdout(build.env("GOCACHE", workspace().join("target/tools/go-cache")));
+    binary
+}

@@ -1,0 +1,20 @@
+//! The contract's NATS names, and the connection that serving and calling share.
+
+mod connect;
+mod fence;
+
+pub use async_nats::ConnectOptions;
+pub(crate) use connect::connect_watching;
+pub use connect::{ConnectError, connect};
+pub(crate) use fence::fence;
+
+/// The subject that a lookup's requests go to.
+pub fn subject(service: &str, lookup: &str) -> String {
+    format!("triggers.v2.service.{service}.lookup.{lookup}")
+}
+
+/// The queue group of a lookup's responders. It is the same in every SDK, so that replicas in
+/// different languages share requests and do not answer them twice.
+pub fn queue_group(service: &str, lookup: &str) -> String {
+    format!("triggers-sdk-lookup-{service}-{lookup}")
+}

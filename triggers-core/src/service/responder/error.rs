@@ -1,0 +1,64 @@
+//! Why a service did not start, or did not end well.
+
+use std::{fmt, io};
+
+use crate::nats::ConnectError;
+
+/// Why a service did not start, or did not end well. It shows no password.
+#[derive(Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServeError {
+    /// No server accepted the connection.
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
+
+    /// The server refused a subscription. It holds the server's words, which name the subject.
+    #[error(
+        "the NATS server refused a subscription ({0}); let this user subscribe to each lookup's subject in its queue group"
+    )]
+    Denied(String),
+
+    /// The server did not confirm the subscriptions in time.
+    #[error(
+        "the NATS server did not confirm the subscriptions in time; check that it is running and healthy"
+    )]
+    Unconfirmed,
+
+    /// The connection closed for good.
+    #[error(
+        "the NATS connection closed and gave up reconnecting; leave `max_reconnects` unset to retry for ever"
+    )]
+    ConnectionClosed,
+
+    /// Shutdown ended with work unfinished.
+    #[error(
+        "shutdown ended with {unanswered} accepted requests not known to be answered; a handler is blocking, or the server is out of reach"
+    )]
+    Unfinished {
+        /// Requests that got no reply, or whose reply the server did not confirm.
+        unanswered: usize,
+    },
+
+    /// The system had no thread or file descriptor to spare.
+    #[error(
+        "cannot start the responder's thread: {0}; raise the process's limits on threads and open files"
+    )]
+    Resources(String),
+
+    /// The responder's own thread panicked.
+    #[error("the responder's thread panicked; this is a bug in triggers, so please report it")]
+    Crashed,
+}
+
+impl ServeError {
+    pub(super) fn resources(error: io::Error) -> Self {
+        Self::Resources(error.to_string())
+    }
+}
+
+/// The same as `Display`, since this is what `?` in `main` prints.
+impl fmt::Debug for ServeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
