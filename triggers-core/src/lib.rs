@@ -34,19 +34,43 @@
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[cfg(feature = "service")]
-mod allowance;
+/// `?` in `main` prints an error's `Debug`, so errors at start-up show their message there too.
+#[cfg(any(feature = "service", feature = "engine"))]
+macro_rules! debug_as_display {
+    ($error:ty) => {
+        impl std::fmt::Debug for $error {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    };
+}
+
 mod answer;
 mod field;
 mod lookup;
-#[cfg(feature = "service")]
-pub mod manifest;
-#[cfg(feature = "service")]
-pub mod nats;
 mod scalar;
+mod wire;
+
+#[cfg(any(feature = "service", feature = "engine"))]
+mod allowance;
+#[cfg(any(feature = "service", feature = "engine"))]
+pub mod manifest;
+#[cfg(any(feature = "service", feature = "engine"))]
+pub mod nats;
+
 #[cfg(feature = "service")]
 pub mod service;
-mod wire;
+
+#[cfg(feature = "engine")]
+mod binding;
+#[cfg(feature = "engine")]
+pub mod engine;
+#[cfg(feature = "engine")]
+pub mod flow;
+
+#[cfg(all(feature = "service", feature = "engine"))]
+mod in_process;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -55,7 +79,7 @@ pub mod __private;
 pub use answer::{Answer, LookupError};
 pub use field::{FieldType, InputField};
 pub use lookup::{LookupParams, LookupResult};
-#[cfg(feature = "service")]
+#[cfg(any(feature = "service", feature = "engine"))]
 pub use manifest::Manifest;
 pub use scalar::{CustomScalar, LookupScalar, WireType};
 #[cfg(feature = "service")]

@@ -1,9 +1,8 @@
 //! What the contract forbids in a manifest.
 
 use std::collections::HashSet;
-use std::fmt;
 
-use super::{Declaration, DeclaredType, Field, Manifest};
+use super::{Declaration, DeclaredType, Field, Manifest, Violation};
 
 const NAME_RULE: &str =
     "a name is part of a NATS subject, so use 1 to 128 of `A-Z`, `a-z`, `0-9`, `_` and `-`";
@@ -14,23 +13,6 @@ const NAME_RULE: &str =
 fn is_valid_name(name: &str) -> bool {
     (1..=128).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-}
-
-/// Something in a manifest that the contract forbids.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Violation {
-    /// `bad_name`, `duplicate_lookup`, `duplicate_wire_name`, `optional_param`, `empty_result` or
-    /// `not_flat_scalar`.
-    pub code: &'static str,
-    /// The thing, the reason and the fix.
-    pub message: String,
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}] {}", self.code, self.message)
-    }
 }
 
 impl Manifest {

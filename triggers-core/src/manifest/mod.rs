@@ -3,12 +3,15 @@
 mod contract;
 mod fresh;
 mod json;
+mod violation;
 
 use std::fmt;
 
-pub use contract::Violation;
+#[cfg(feature = "engine")]
+pub(crate) use contract::bad_name;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+pub use violation::{BuildError, Violation};
 
 use crate::field::{FieldType, InputField};
 

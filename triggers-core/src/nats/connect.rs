@@ -1,6 +1,5 @@
 //! Opens a connection with the settings that lookups need.
 
-use std::fmt;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -18,17 +17,13 @@ const READ_BUFFER_BYTES: u16 = 16 * 1024;
 /// Commands that wait in the client, where they can be neither shed nor cancelled.
 const QUEUED_COMMANDS: usize = 256;
 
-/// Why no connection was made. It shows no password or token.
+/// Why a connection could not be made ready: no server took it, or one refused a subscription.
+/// It shows no password or token.
 #[derive(Clone, thiserror::Error)]
 #[error("{0}")]
-pub struct ConnectError(String);
+pub struct ConnectError(pub(super) String);
 
-/// The same as `Display`, since this is what `?` in `main` prints.
-impl fmt::Debug for ConnectError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
+debug_as_display!(ConnectError);
 
 /// Connects as a service or a caller does.
 ///
@@ -43,7 +38,7 @@ pub async fn connect(servers: &str, options: ConnectOptions) -> Result<Client, C
     connect_watching(servers, options, |_| {}).await
 }
 
-pub(crate) async fn connect_watching(
+pub(super) async fn connect_watching(
     servers: &str,
     mut options: ConnectOptions,
     watch: impl Fn(&Event) + Send + Sync + 'static,

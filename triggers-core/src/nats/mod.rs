@@ -1,12 +1,11 @@
 //! The contract's NATS names, and the connection that serving and calling share.
 
 mod connect;
-mod fence;
+mod link;
 
 pub use async_nats::ConnectOptions;
-pub(crate) use connect::connect_watching;
 pub use connect::{ConnectError, connect};
-pub(crate) use fence::fence;
+pub(crate) use link::Link;
 
 /// The subject that a lookup's requests go to.
 pub fn subject(service: &str, lookup: &str) -> String {

@@ -1,7 +1,5 @@
 //! Registration.
 
-use std::error::Error;
-use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Map;
@@ -10,7 +8,7 @@ use super::Service;
 use super::handler::{Handler, HandlerWith};
 use super::lookup::Lookup;
 use crate::lookup::{LookupParams, LookupResult};
-use crate::manifest::{Declaration, Manifest, Violation};
+use crate::manifest::{BuildError, Declaration, Manifest};
 
 /// Collects a service's lookups. Made by [`Service::builder`].
 #[must_use = "call `build` to get the service"]
@@ -73,7 +71,7 @@ impl ServiceBuilder {
         let mut problems = manifest.violations();
         problems.dedup();
         if !problems.is_empty() {
-            return Err(BuildError { service: manifest.service, problems });
+            return Err(BuildError::new("service", &manifest.service, problems));
         }
         Ok(Service {
             manifest: Arc::new(manifest),
@@ -81,33 +79,3 @@ impl ServiceBuilder {
         })
     }
 }
-
-/// Every problem with a service's registrations.
-#[derive(Clone, PartialEq, Eq)]
-pub struct BuildError {
-    service: String,
-    problems: Vec<Violation>,
-}
-
-impl BuildError {
-    /// The problems, one by one.
-    pub fn problems(&self) -> &[Violation] {
-        &self.problems
-    }
-}
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "service {:?} cannot be built:", self.service)?;
-        self.problems.iter().try_for_each(|problem| write!(f, "\n  {problem}"))
-    }
-}
-
-/// The same as `Display`, since this is what `?` in `main` prints.
-impl fmt::Debug for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl Error for BuildError {}

@@ -10,7 +10,7 @@ mod serve;
 use std::fmt;
 use std::sync::Arc;
 
-pub use builder::{BuildError, ServiceBuilder};
+pub use builder::ServiceBuilder;
 pub use handler::{Handler, HandlerWith};
 pub use responder::ServeError;
 pub use serve::{Running, ServeOptions};

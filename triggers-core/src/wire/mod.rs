@@ -1,6 +1,8 @@
 //! The bytes of requests and replies. Nothing here is generic over an author's struct: a derive
 //! supplies a table of [`Column`]s, and this code walks it.
 
+#[cfg(feature = "engine")]
+pub(crate) mod caller;
 mod column;
 #[cfg(feature = "service")]
 pub(crate) mod lanes;

@@ -6,6 +6,7 @@ use serde_core::de::IgnoredAny;
 use super::number::{whole_float, whole_value};
 use crate::field::FieldType;
 
+#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     rest: &'a [u8],
 }

@@ -17,7 +17,7 @@ pub(crate) const ABSENT: &[u8] = br#"{"found":false}"#;
 
 /// The one key of an error reply. The contract does not show this arm. It has no `found`, so a
 /// caller either understands it or rejects it, and can never take it for an absence.
-#[cfg(feature = "service")]
+#[cfg(any(feature = "service", feature = "engine"))]
 pub(crate) const ERROR: &str = "error";
 
 #[cfg(feature = "service")]

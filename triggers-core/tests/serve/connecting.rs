@@ -3,7 +3,6 @@ use std::fs;
 use futures_util::StreamExt;
 use testkit::Server;
 use triggers_core::nats::{self, ConnectOptions};
-use triggers_core::service::ServeError;
 
 use crate::{call, found, service};
 
@@ -69,7 +68,7 @@ async fn a_denied_subject_fails_start_up_every_time() {
     let server = Server::with_config(USERS);
     for _ in 0..50 {
         let error = service().0.serve(as_user(&server, "denied:hunter2")).await.unwrap_err();
-        assert!(matches!(error, ServeError::Denied(_)), "{error}");
+        assert!(error.to_string().contains("refused a subscription"), "{error}");
         assert!(error.to_string().contains("triggers.v2.service.test.lookup.wait"));
     }
 }

@@ -1,6 +1,6 @@
 //! Why a service did not start, or did not end well.
 
-use std::{fmt, io};
+use std::io;
 
 use crate::nats::ConnectError;
 
@@ -8,21 +8,9 @@ use crate::nats::ConnectError;
 #[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServeError {
-    /// No server accepted the connection.
+    /// No server accepted the connection, or one refused a subscription.
     #[error(transparent)]
     Connect(#[from] ConnectError),
-
-    /// The server refused a subscription. It holds the server's words, which name the subject.
-    #[error(
-        "the NATS server refused a subscription ({0}); let this user subscribe to each lookup's subject in its queue group"
-    )]
-    Denied(String),
-
-    /// The server did not confirm the subscriptions in time.
-    #[error(
-        "the NATS server did not confirm the subscriptions in time; check that it is running and healthy"
-    )]
-    Unconfirmed,
 
     /// The connection closed for good.
     #[error(
@@ -56,9 +44,4 @@ impl ServeError {
     }
 }
 
-/// The same as `Display`, since this is what `?` in `main` prints.
-impl fmt::Debug for ServeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_as_display!(ServeError);

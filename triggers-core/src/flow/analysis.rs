@@ -1,0 +1,246 @@
+//! Which fields the record has at each node, and with what types.
+
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+
+use super::bits::Bits;
+use super::graph::Graph;
+use super::model::{Bound, Flow, Kind, Node};
+use crate::binding::merged_name;
+use crate::binding::types::Types;
+use crate::manifest::{Declaration, Manifest};
+
+/// A flow, with what its lookups declare and what the record holds at each node.
+pub struct Analysis<'a> {
+    pub(super) flow: &'a Flow,
+    pub(super) manifests: &'a [Manifest],
+    pub(super) graph: Graph<'a>,
+    /// For each node, the lookup that it calls, if that is known.
+    pub(super) declarations: Vec<Option<&'a Declaration>>,
+    pub(super) fields: Vec<RecordField>,
+    pub(super) field_ids: HashMap<String, usize>,
+    /// For each node, the fields that it adds, in the order in which it lists them.
+    pub(super) provided: Vec<Vec<usize>>,
+    /// For each node, what reaches it; `None` if nothing can.
+    pub(super) incoming: Vec<Option<Facts>>,
+}
+
+pub(super) struct RecordField {
+    pub(super) name: String,
+    pub(super) providers: Vec<usize>,
+}
+
+/// What is known of the record at one point.
+#[derive(Clone)]
+pub(super) struct Facts {
+    /// A bit for each field: every path provides it.
+    always: Bits,
+    /// A byte for each field: the [`Types`] that some path gives it, and [`VIA_FAILED`].
+    sometimes: Bits,
+}
+
+/// Some path left this field's lookup by `failed`, and nothing has provided the field since.
+const VIA_FAILED: u8 = 0x80;
+
+impl Facts {
+    pub(super) fn is_available(&self, field: usize) -> bool {
+        self.always.word(field / 64) >> (field % 64) & 1 == 1
+    }
+
+    pub(super) fn types(&self, field: usize) -> Types {
+        Types(self.byte(field) & Types::ALL.0)
+    }
+
+    pub(super) fn is_via_failed(&self, field: usize) -> bool {
+        self.byte(field) & VIA_FAILED != 0
+    }
+
+    fn byte(&self, field: usize) -> u8 {
+        self.sometimes.word(field / 8).to_le_bytes()[field % 8]
+    }
+
+    fn set_byte(&mut self, field: usize, byte: u8) {
+        let shift = field % 8 * 8;
+        self.sometimes
+            .update_word(field / 8, |word| word & !(0xff << shift) | u64::from(byte) << shift);
+    }
+
+    fn provide(&mut self, field: usize, types: Types) {
+        self.always.update_word(field / 64, |word| word | 1 << (field % 64));
+        self.set_byte(field, types.0);
+    }
+
+    /// Adds another path, and says whether that changed anything.
+    fn join(&mut self, other: &Self) -> bool {
+        self.always.intersect(&other.always) | self.sometimes.unite(&other.sometimes)
+    }
+}
+
+impl Flow {
+    /// Analyses the flow against the manifests of the services that it calls. Of two manifests of
+    /// one service, the first counts.
+    pub fn analyze<'a>(&'a self, manifests: &'a [Manifest]) -> Analysis<'a> {
+        let mut catalog = HashMap::new();
+        for manifest in manifests {
+            catalog.entry(&*manifest.service).or_insert_with(|| {
+                HashMap::<_, _>::from_iter(
+                    manifest.runtime_lookups.iter().map(|lookup| (&*lookup.name, lookup)),
+                )
+            });
+        }
+        let declaration = |node: &Node| {
+            node.call
+                .as_ref()
+                .and_then(|call| catalog.get(&*call.service.text)?.get(&*call.lookup.text).copied())
+        };
+        let mut analysis = Analysis {
+            flow: self,
+            manifests,
+            graph: Graph::new(self),
+            declarations: self.nodes.iter().map(declaration).collect(),
+            fields: Vec::new(),
+            field_ids: HashMap::new(),
+            provided: vec![Vec::new(); self.nodes.len()],
+            incoming: vec![None; self.nodes.len()],
+        };
+        let order = analysis.graph.reachable_in_order();
+        // Numbered in the flow's order, a stretch of nodes touches one part of the bit sets.
+        order
+            .iter()
+            .copied()
+            .chain(0..self.nodes.len())
+            .for_each(|node| analysis.number_fields(node));
+        analysis.propagate(&order);
+        analysis
+    }
+}
+
+impl Analysis<'_> {
+    fn number_fields(&mut self, index: usize) {
+        if !self.provided[index].is_empty() {
+            return;
+        }
+        let node = &self.flow.nodes[index];
+        let names: Vec<_> = match (&node.call, self.declarations[index]) {
+            (Some(call), Some(lookup)) => lookup
+                .result_fields
+                .iter()
+                .map(|field| merged_name(&call.lookup_ref.text, &field.name))
+                .collect(),
+            _ if node.kind == Some(Kind::Mapping) => {
+                node.bindings.iter().map(|(name, _)| name.text.clone()).collect()
+            }
+            _ => node.fields.iter().map(|(name, _)| name.text.clone()).collect(),
+        };
+        for name in names {
+            let id = *self.field_ids.entry(name).or_insert_with_key(|name| {
+                self.fields.push(RecordField { name: name.clone(), providers: Vec::new() });
+                self.fields.len() - 1
+            });
+            self.fields[id].providers.push(index);
+            self.provided[index].push(id);
+        }
+    }
+
+    /// Takes one cycle, or one node outside any, at a time: once in order, then again wherever an
+    /// edge back has changed something, latest first, so that news travels back in one sweep.
+    fn propagate(&mut self, order: &[usize]) {
+        let empty = Facts {
+            always: Bits::new(self.fields.len().div_ceil(64)),
+            sometimes: Bits::new(self.fields.len().div_ceil(8)),
+        };
+        for &entry in &self.graph.entries {
+            self.incoming[entry] = Some(empty.clone());
+        }
+        let mut rank = vec![0; self.flow.nodes.len()];
+        order.iter().enumerate().for_each(|(position, &node)| rank[node] = position);
+
+        let component = self.graph.component.clone();
+        for group in order.chunk_by(|&a, &b| component[a] == component[b]) {
+            let mut stale = BTreeSet::new();
+            let mut first_sweep = group.iter().copied();
+            while let Some(node) = first_sweep
+                .next()
+                .or_else(|| stale.pop_last().map(|position: usize| order[position]))
+            {
+                stale.remove(&rank[node]);
+                let changed = self.push_forward(node);
+                stale.extend(
+                    changed
+                        .into_iter()
+                        .filter(|&next| component[next] == component[node])
+                        .map(|next| rank[next]),
+                );
+            }
+        }
+    }
+
+    /// Joins what leaves `index` into its successors, and returns those that changed.
+    fn push_forward(&mut self, index: usize) -> Vec<usize> {
+        let Some(facts) = &self.incoming[index] else { return Vec::new() };
+        let (mut ok, mut failed) = (facts.clone(), facts.clone());
+        for (position, &field) in self.provided[index].iter().enumerate() {
+            ok.provide(field, self.provided_types(index, position, facts));
+            if self.declarations[index].is_some() {
+                failed.set_byte(field, facts.byte(field) | VIA_FAILED);
+            }
+        }
+        let join = |&(next, is_failed): &(usize, bool)| {
+            let facts = if is_failed { &failed } else { &ok };
+            match &mut self.incoming[next] {
+                Some(known) => known.join(facts),
+                unknown => unknown.replace(facts.clone()).is_none(),
+            }
+        };
+        self.graph.successors(index).filter(join).map(|(next, _)| next).collect()
+    }
+
+    fn provided_types(&self, index: usize, position: usize, facts: &Facts) -> Types {
+        let node = &self.flow.nodes[index];
+        match self.declarations[index] {
+            Some(lookup) => {
+                let field = &lookup.result_fields[position];
+                field.ty.scalar().map_or(Types::UNKNOWN, Types::of)
+                    | if field.required { Types::default() } else { Types::NULL }
+            }
+            None if node.kind == Some(Kind::Mapping) => {
+                self.bound_types(&node.bindings[position].1, facts).unwrap_or(Types::UNKNOWN)
+            }
+            None => node.fields[position].1,
+        }
+    }
+
+    /// The types of a binding's value. A field that is not available has its own finding, and is
+    /// given the benefit of the doubt here.
+    pub(super) fn bound_types(&self, bound: &Bound, facts: &Facts) -> Result<Types, String> {
+        let field = |name: &str| {
+            self.available(name, facts).map_or(Types::UNKNOWN, |field| facts.types(field))
+        };
+        match bound {
+            Bound::Field(name) => Ok(field(&name.text)),
+            Bound::Cel(expression, _) => expression.infer(&field),
+            Bound::Unreadable => Ok(Types::UNKNOWN),
+        }
+    }
+
+    /// The one test of whether a node may use a field.
+    pub(super) fn available(&self, name: &str, facts: &Facts) -> Option<usize> {
+        self.field_ids.get(name).copied().filter(|&field| facts.is_available(field))
+    }
+
+    /// The providers of `field` whose value can reach `node`, nearest first.
+    pub(super) fn origins(&self, node: usize, field: usize) -> impl Iterator<Item = usize> {
+        let (mut frontier, mut seen) = (VecDeque::from([node]), HashSet::new());
+        let mut found = Vec::new();
+        std::iter::from_fn(move || {
+            while found.is_empty() {
+                for (previous, is_failed) in self.graph.predecessors(frontier.pop_front()?) {
+                    let provides = !is_failed && self.provided[previous].contains(&field);
+                    if self.incoming[previous].is_some() && seen.insert((previous, provides)) {
+                        if provides { found.push(previous) } else { frontier.push_back(previous) }
+                    }
+                }
+            }
+            found.pop()
+        })
+    }
+}

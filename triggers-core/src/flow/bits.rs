@@ -1,0 +1,132 @@
+//! A bit set whose copies share what they have in common.
+//!
+//! Each node of a flow has its own set of fields, and differs little from the node before it. Plain
+//! bit sets would cost nodes times fields, in both time and memory.
+
+use std::sync::Arc;
+
+const FAN_OUT_BITS: u32 = 2;
+const FAN_OUT: usize = 1 << FAN_OUT_BITS;
+
+/// `None` is all zeros, and no `Some` is.
+type Tree = Option<Arc<Part>>;
+
+enum Part {
+    Word(u64),
+    Branch([Tree; FAN_OUT]),
+}
+
+#[derive(Clone)]
+pub(super) struct Bits {
+    root: Tree,
+    height: u32,
+}
+
+impl Bits {
+    /// An empty set with room for `words` of 64 bits.
+    pub(super) fn new(words: usize) -> Self {
+        Self { root: None, height: words.next_power_of_two().ilog2().div_ceil(FAN_OUT_BITS) }
+    }
+
+    pub(super) fn word(&self, index: usize) -> u64 {
+        let (mut tree, mut height) = (&self.root, self.height);
+        loop {
+            match tree.as_deref() {
+                None => return 0,
+                Some(Part::Word(word)) => return *word,
+                Some(Part::Branch(children)) => {
+                    height -= 1;
+                    tree = &children[child(index, height)];
+                }
+            }
+        }
+    }
+
+    pub(super) fn update_word(&mut self, index: usize, update: impl FnOnce(u64) -> u64) {
+        let old = self.word(index);
+        let new = update(old);
+        if new != old {
+            self.root = with_word(&self.root, self.height, index, new);
+        }
+    }
+
+    /// Adds the bits of `other`, and says whether that changed anything.
+    pub(super) fn unite(&mut self, other: &Self) -> bool {
+        self.replace(merge(&self.root, &other.root, true))
+    }
+
+    /// Keeps only the bits that `other` has too, and says whether that changed anything.
+    pub(super) fn intersect(&mut self, other: &Self) -> bool {
+        self.replace(merge(&self.root, &other.root, false))
+    }
+
+    fn replace(&mut self, (root, is_unchanged, _): Merged) -> bool {
+        self.root = root;
+        !is_unchanged
+    }
+}
+
+fn child(index: usize, height: u32) -> usize {
+    (index >> (height * FAN_OUT_BITS)) % FAN_OUT
+}
+
+fn leaf(word: u64) -> Tree {
+    (word != 0).then(|| Arc::new(Part::Word(word)))
+}
+
+fn branch(children: [Tree; FAN_OUT]) -> Tree {
+    children.iter().any(Option::is_some).then(|| Arc::new(Part::Branch(children)))
+}
+
+fn with_word(tree: &Tree, height: u32, index: usize, word: u64) -> Tree {
+    let Some(below) = height.checked_sub(1) else { return leaf(word) };
+    let mut children = if let Some(Part::Branch(children)) = tree.as_deref() {
+        children.clone()
+    } else {
+        Default::default()
+    };
+    let slot = &mut children[child(index, below)];
+    *slot = with_word(slot, below, index, word);
+    branch(children)
+}
+
+/// A result, and whether it equals the left and the right operand.
+type Merged = (Tree, bool, bool);
+
+/// A result that equals an operand is that operand, and the right one if both: equal parts then
+/// spread along the flow as one pointer, which the next merge need not look into.
+fn merge(left: &Tree, right: &Tree, is_union: bool) -> Merged {
+    let (a, b) = match (left, right) {
+        (None, None) => return (None, true, true),
+        (Some(a), Some(b)) if Arc::ptr_eq(a, b) => return (right.clone(), true, true),
+        (Some(a), Some(b)) => (&**a, &**b),
+        (Some(_), None) | (None, Some(_)) => {
+            let is_left = left.is_some() == is_union;
+            return (if is_left { left } else { right }.clone(), is_left, !is_left);
+        }
+    };
+    let pick = |is_left, is_right, fresh: &mut dyn FnMut() -> Tree| {
+        let tree = if is_right {
+            right.clone()
+        } else if is_left {
+            left.clone()
+        } else {
+            fresh()
+        };
+        (tree, is_left, is_right)
+    };
+    match (a, b) {
+        (Part::Word(a), Part::Word(b)) => {
+            let word = if is_union { a | b } else { a & b };
+            pick(word == *a, word == *b, &mut || leaf(word))
+        }
+        (Part::Branch(a), Part::Branch(b)) => {
+            let merged: [Merged; FAN_OUT] =
+                std::array::from_fn(|at| merge(&a[at], &b[at], is_union));
+            let (is_left, is_right) =
+                (merged.iter().all(|part| part.1), merged.iter().all(|part| part.2));
+            pick(is_left, is_right, &mut || branch(merged.each_ref().map(|part| part.0.clone())))
+        }
+        _ => unreachable!("sets that are merged have one height"),
+    }
+}

@@ -1,0 +1,35 @@
+//! Release validation of a flow, and the field picker. The two share one analysis, so the picker
+//! never offers what the check would refuse.
+//!
+//! ```
+//! use triggers_core::flow::Flow;
+//!
+//! let flow = Flow::parse(
+//!     "nodes:
+//!        - {id: login, kind: source, fields: {player_id: string}}
+//!        - {id: mail, kind: action, inputs: {to: {field: playerid}}}
+//!      \nedges:
+//!        - {source: login, target: mail}",
+//! )?;
+//! let analysis = flow.analyze(&[]);
+//! assert_eq!(analysis.findings()[0].code, "field_unavailable");
+//! assert_eq!(analysis.fields("mail").unwrap()[0].name, "player_id");
+//! # Ok::<_, triggers_core::flow::ParseError>(())
+//! ```
+
+mod analysis;
+mod bits;
+mod check;
+mod finding;
+mod graph;
+mod model;
+mod picker;
+mod read;
+mod suggest;
+
+pub use analysis::Analysis;
+pub use finding::{Finding, Severity};
+pub use model::{Flow, LookupUse};
+pub use picker::Offer;
+pub use read::ParseError;
+pub use suggest::did_you_mean;

@@ -1,0 +1,132 @@
+//! Takes maps, lists and text out of the tree, and notes each place that holds something else.
+
+use std::ops::Range;
+
+use serde_saphyr::Spanned;
+
+use super::tree::{self, Tree, Value};
+use crate::flow::finding::Finding;
+use crate::flow::model::Text;
+use crate::flow::suggest::did_you_mean;
+
+pub(super) type Members = [(Spanned<String>, Tree)];
+
+pub(super) struct Shapes<'a> {
+    pub(super) source: &'a str,
+    /// The length of the byte order mark that `source` had, which spans must count.
+    pub(super) offset: usize,
+    pub(super) faults: Vec<Finding>,
+}
+
+pub(super) fn get<'t>(members: &'t Members, key: &str) -> Option<&'t Tree> {
+    members
+        .iter()
+        .find(|(name, _)| name.value == key)
+        .map(|(_, value)| value)
+        .filter(|value| !matches!(value.value, Value::Null))
+}
+
+impl Shapes<'_> {
+    pub(super) fn span<T>(&self, value: &Spanned<T>) -> Range<usize> {
+        let span = tree::span(value.referenced);
+        span.start + self.offset..span.end + self.offset
+    }
+
+    pub(super) fn key(&self, key: &Spanned<String>) -> Text {
+        Text { text: key.value.clone(), span: self.span(key) }
+    }
+
+    pub(super) fn invalid(&mut self, tree: &Tree, message: String, help: impl Into<String>) {
+        self.faults.push(Finding::error("flow_invalid", &self.span(tree), message).help(help));
+    }
+
+    pub(super) fn text(&mut self, tree: &Tree, what: &str) -> Option<Text> {
+        let text = match &tree.value {
+            Value::Text(text) => Some(text.as_str()),
+            Value::Number => self.source.get(tree::span(tree.defined)),
+            _ => None,
+        };
+        let text = text.map(|text| Text { text: text.to_owned(), span: self.span(tree) });
+        if text.is_none() {
+            self.invalid(
+                tree,
+                format!("{what} must be text"),
+                "give it a value, in quotes if that has brackets or braces",
+            );
+        }
+        text
+    }
+
+    pub(super) fn list<'t>(&mut self, tree: Option<&'t Tree>, what: &str) -> &'t [Tree] {
+        let Some(tree) = tree else { return &[] };
+        let Value::List(items) = &tree.value else {
+            self.invalid(tree, format!("{what} must be a list"), "start each item with `- `");
+            return &[];
+        };
+        items
+    }
+
+    pub(super) fn map<'t>(
+        &mut self,
+        tree: &'t Tree,
+        what: &str,
+        example: &str,
+    ) -> Option<&'t Members> {
+        let Value::Map(members) = &tree.value else {
+            self.invalid(tree, format!("{what} must be a map"), format!("write it as `{example}`"));
+            return None;
+        };
+        Some(members)
+    }
+
+    /// Reports the keys that are not `known`, and says whether there were any.
+    pub(super) fn has_unknown_keys<'t>(
+        &mut self,
+        keys: impl Iterator<Item = &'t Spanned<String>>,
+        known: &[&str],
+        owner: &str,
+    ) -> bool {
+        let before = self.faults.len();
+        for key in
+            keys.filter(|key| !known.contains(&key.value.as_str()) && !key.value.starts_with("x-"))
+        {
+            let help = did_you_mean(&key.value, known.iter().copied()).unwrap_or_else(|| {
+                format!("it takes {}, and keys of your own that start with `x-`", known.join(", "))
+            });
+            self.faults.push(
+                Finding::error(
+                    "key_unknown",
+                    &self.span(key),
+                    format!("{owner} has no key named {:?}", key.value),
+                )
+                .help(help),
+            );
+        }
+        self.faults.len() > before
+    }
+
+    /// The text under `key`. If an unknown key may be its misspelling, its absence is no news.
+    pub(super) fn required(
+        &mut self,
+        map: &Tree,
+        members: &Members,
+        key: &str,
+        owner: &str,
+        is_excused: bool,
+    ) -> Option<Text> {
+        match get(members, key) {
+            Some(value) => self.text(value, &format!("`{key}`")),
+            None if is_excused => None,
+            None => {
+                self.invalid(map, format!("{owner} has no `{key}`"), format!("add `{key}: ..`"));
+                None
+            }
+        }
+    }
+
+    /// Whether `key`'s value is there to carry an anchor, as in `common: &common`.
+    pub(super) fn holds_anchor(&self, key: &Spanned<String>) -> bool {
+        let rest = self.source.get(tree::span(key.defined).end..).unwrap_or_default();
+        rest.trim_start_matches([':', ' ']).starts_with('&')
+    }
+}

@@ -1,0 +1,23 @@
+//! Joins the two features, neither of which knows the other.
+
+use crate::engine::{Engine, Limits};
+use crate::service::Service;
+
+impl Engine {
+    /// An engine that calls `services` in process, so that a node can be tested with no server.
+    ///
+    /// Its breakers are its own, so tests that run side by side do not trip each other's. Any other
+    /// lookup has no responder.
+    pub fn in_process(services: impl IntoIterator<Item = Service>, limits: Limits) -> Self {
+        let services: Vec<_> = services.into_iter().collect();
+        Self::local(limits, move |service, lookup, request| {
+            let answers = |candidate: &&Service| {
+                candidate.manifest().service == service
+                    && candidate.manifest().lookup(lookup).is_some()
+            };
+            let (service, lookup) = (services.iter().find(answers)?.clone(), lookup.to_owned());
+            // As over NATS, the handler runs on when its caller gives up.
+            Some(tokio::spawn(async move { service.answer(&lookup, &request).await }))
+        })
+    }
+}
