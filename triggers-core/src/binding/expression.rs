@@ -11,8 +11,8 @@ use serde_json::Value as Json;
 use super::Record;
 
 const MAX_BYTES: usize = 4096;
-/// Each level takes stack, on a thread that may have little.
-const MAX_DEPTH: u16 = 64;
+/// In a debug build, evaluating twice this depth overflows a 2 MiB stack.
+const MAX_DEPTH: u16 = 32;
 const MAX_ITERATIONS: u64 = 10_000;
 /// A few iterations can still double a string each time, so growth is bounded before any run.
 const MAX_WEIGHT: usize = 20_000;

@@ -77,6 +77,11 @@ impl Limits {
         self.timeout
     }
 
+    /// How many consecutive failures open a breaker.
+    pub fn breaker_trip(&self) -> u64 {
+        self.breaker_trip
+    }
+
     pub(super) fn attempt(&self) -> Attempt {
         Attempt { budget: self.attempt_budget, spent: Duration::ZERO }
     }

@@ -128,11 +128,11 @@ fn an_expression_past_a_cap_is_refused_before_any_run() {
     let doubling = (0..14).fold("[x]".to_owned(), |inner, _| format!("{inner}.map(s, s + s)"));
     let cases = [
         (format!("'{}'", "x".repeat(4096)), "the limit is 4096"),
-        (format!("{}1{}", "int(".repeat(800), ")".repeat(800)), "nests or chains more than 64"),
-        (format!("1{}", "+1".repeat(2000)), "nests or chains more than 64"),
-        (format!("x{}", ".y".repeat(2000)), "nests or chains more than 64"),
-        (format!("{}1{}", "[".repeat(2000), "]".repeat(2000)), "nests or chains more than 64"),
-        (format!("{}1", "x?1:".repeat(1000)), "nests or chains more than 64"),
+        (format!("{}1{}", "int(".repeat(800), ")".repeat(800)), "nests or chains more than 32"),
+        (format!("1{}", "+1".repeat(2000)), "nests or chains more than 32"),
+        (format!("x{}", ".y".repeat(2000)), "nests or chains more than 32"),
+        (format!("{}1{}", "[".repeat(2000), "]".repeat(2000)), "nests or chains more than 32"),
+        (format!("{}1", "x?1:".repeat(1000)), "nests or chains more than 32"),
         (doubling, "too much work"),
         ("lower(x)".to_owned(), "not one of CEL's standard functions"),
         ("1 +".to_owned(), "is not valid CEL at column 4"),
@@ -141,8 +141,8 @@ fn an_expression_past_a_cap_is_refused_before_any_run() {
         let error = with("i", Binding::cel(&cel)).unwrap_err().to_string();
         assert!(error.contains(why), "{error}");
     }
-    with("i", Binding::cel(format!("{}1{}", "int(".repeat(63), ")".repeat(63)))).unwrap();
-    with("i", Binding::cel(format!("1{}", "+1".repeat(64)))).unwrap();
+    with("i", Binding::cel(format!("{}1{}", "int(".repeat(31), ")".repeat(31)))).unwrap();
+    with("i", Binding::cel(format!("1{}", "+1".repeat(32)))).unwrap();
     with("b", Binding::cel(vec!["x == 1"; 300].join(" || "))).unwrap();
 }
 

@@ -1,0 +1,37 @@
+//! One difference between two versions.
+
+use serde_json::Value;
+
+use super::rules::{self, Rule};
+
+#[derive(Debug)]
+pub struct Change {
+    pub rule: Rule,
+    /// A name that outlasts edits elsewhere, such as `payload.items[]`.
+    pub place: String,
+    pub message: String,
+    /// The address of the nearest value in the new version, by which its line is found.
+    pub at: Option<*const Value>,
+}
+
+/// The warning that a new wire key earns, if any.
+pub fn key_warning(key: &str, place: String, at: &Value) -> Option<Change> {
+    let is_snake_case = key.starts_with(|first: char| first.is_ascii_lowercase())
+        && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    let (rule, message) = match key {
+        _ if is_snake_case => return None,
+        _ if key.starts_with('_') => {
+            (rules::LANE_KEY_DECLARED, format!("the lane key {key:?} is declared"))
+        }
+        _ => (rules::KEY_NOT_SNAKE_CASE, format!("the new key {key:?} is not snake_case")),
+    };
+    Some(Change { rule, place, message, at: Some(at) })
+}
+
+/// Words for a removal, if exactly one of the `likes` that are new could be its new name.
+pub fn rename_hint<'a>(likes: impl IntoIterator<Item = &'a str>) -> String {
+    match likes.into_iter().take(2).collect::<Vec<_>>()[..] {
+        [only] => format!(", or renamed to {only:?}"),
+        _ => String::new(),
+    }
+}

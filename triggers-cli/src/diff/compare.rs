@@ -1,0 +1,117 @@
+//! Compares two sets of files, each a manifest or a schema.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use super::change::Change;
+use super::flows::Services;
+use super::verdict::Judged;
+use super::{manifest, rules, schema};
+use crate::files::{Document, Snapshot};
+
+#[derive(Default)]
+pub struct Comparison {
+    pub changes: Vec<Judged>,
+    pub services: Services,
+}
+
+type Documents<'a> = BTreeMap<&'a str, Document<'a>>;
+
+/// A lone file has the name "" on both sides.
+pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
+    let ((old_manifests, old_schemas), (new_manifests, new_schemas)) = (parse(old)?, parse(new)?);
+    for (manifests, schemas) in [(&old_manifests, &new_schemas), (&new_manifests, &old_schemas)] {
+        if let Some((manifest, schema)) =
+            manifests.iter().find_map(|(name, manifest)| Some((manifest, schemas.get(name)?)))
+        {
+            bail!(
+                "{} is a lookup manifest and {} is not; compare two manifests or two schemas",
+                manifest.source.name,
+                schema.source.name
+            );
+        }
+    }
+
+    let mut services = Services::default();
+    let mut changes = schema::compare(&values(&old_schemas), &values(&new_schemas))
+        .map_err(|error| anyhow::anyhow!("a `$id` or `$ref` is malformed: {error}"))?;
+    for name in BTreeSet::from_iter(old_manifests.keys().chain(new_manifests.keys())) {
+        let read = |side: &Documents<'_>| {
+            side.get(name).map(|document| document.source.manifest()).transpose()
+        };
+        let (before, after) = (read(&old_manifests)?, read(&new_manifests)?);
+        let Some(service) = before.as_ref().or(after.as_ref()).map(|manifest| &*manifest.service)
+        else {
+            continue;
+        };
+        let whole = |rule, verb| {
+            vec![Change {
+                rule,
+                place: service.to_owned(),
+                message: format!("the manifest of service {service:?} is {verb}"),
+                at: None,
+            }]
+        };
+        let found = match (&before, &after) {
+            (Some(before), Some(after)) => {
+                manifest::compare(before, after, |index| new_manifests[name].lookup(index))
+            }
+            (Some(_), None) => whole(rules::SERVICE_REMOVED, "removed"),
+            (None, _) => whole(rules::SERVICE_ADDED, "new"),
+        };
+        for change in found {
+            services.note(service, change.rule, &change.place, &change.message);
+            changes.push(if name.is_empty() {
+                change
+            } else {
+                Change { place: format!("{name}:{}", change.place), ..change }
+            });
+        }
+        services.old.extend(before);
+        services.new.extend(after);
+    }
+
+    let mut locations: HashMap<_, _> =
+        changes.iter().filter_map(|change| Some((change.at?, None))).collect();
+    if !locations.is_empty() {
+        new_manifests
+            .values()
+            .chain(new_schemas.values())
+            .for_each(|document| document.locate(&mut locations));
+    }
+    let judged = |Change { rule, place, message, at }| Judged {
+        rule,
+        place,
+        message,
+        location: at.and_then(|at| locations[&at].clone()),
+    };
+    Ok(Comparison { changes: changes.into_iter().map(judged).collect(), services })
+}
+
+/// The lookup manifests and the schemas. The record that `triggers schemas` keeps is neither.
+fn parse(files: &Snapshot) -> Result<(Documents<'_>, Documents<'_>)> {
+    let (mut manifests, mut schemas) = (Documents::new(), Documents::new());
+    for (name, source) in files {
+        let document = Document::parse(source)?;
+        match &document.json {
+            _ if document.is_manifest() => manifests.insert(name, document),
+            Value::Object(top)
+                if name.ends_with("manifest.json") && top.contains_key("schema_version") =>
+            {
+                None
+            }
+            Value::Object(_) | Value::Bool(_) => schemas.insert(name, document),
+            _ => bail!(
+                "{} is neither a JSON Schema nor a lookup manifest, each of which is an object",
+                source.name
+            ),
+        };
+    }
+    Ok((manifests, schemas))
+}
+
+fn values<'a>(documents: &'a Documents<'_>) -> schema::Files<'a> {
+    documents.iter().map(|(name, document)| (*name, &document.json)).collect()
+}

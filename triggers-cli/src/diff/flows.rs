@@ -1,0 +1,94 @@
+//! `--flows`: what a change of manifests does to flows, by running the release check on both.
+
+use std::collections::{HashMap, HashSet};
+
+use triggers_core::Manifest;
+use triggers_core::flow::Severity;
+
+use super::rules::{self, Rule};
+use super::verdict::Judged;
+use crate::flow::FlowFile;
+
+/// The changes after which no call that was released before them works.
+const FATAL: [Rule; 6] = [
+    rules::SERVICE_REMOVED,
+    rules::LOOKUP_REMOVED,
+    rules::PARAM_ADDED,
+    rules::RESULT_NOW_OPTIONAL,
+    rules::REQUIRED_RESULT_REMOVED,
+    rules::DECLARED_TYPE_CHANGED,
+];
+
+/// The manifests on each side, and the reason why a service, or one lookup of it, will fail.
+#[derive(Default)]
+pub struct Services {
+    pub old: Vec<Manifest>,
+    pub new: Vec<Manifest>,
+    fatal: HashMap<(String, Option<String>), String>,
+}
+
+impl Services {
+    pub fn note(&mut self, service: &str, rule: Rule, place: &str, message: &str) {
+        if FATAL.contains(&rule) {
+            let lookup = place.split('.').next().filter(|_| rule != rules::SERVICE_REMOVED);
+            self.fatal
+                .entry((service.to_owned(), lookup.map(str::to_owned)))
+                .or_insert_with(|| message.to_owned());
+        }
+    }
+
+    pub fn effects_on(&self, FlowFile { source, flow }: &FlowFile) -> Vec<Judged> {
+        let judged = |rule, node: &str, span, message| Judged {
+            rule,
+            place: format!("{}:{node}", source.name),
+            message,
+            location: Some(source.locate(span)),
+        };
+        let mut effects = Vec::new();
+        for call in flow.lookups() {
+            let reason = [None, Some(call.lookup.to_owned())]
+                .into_iter()
+                .find_map(|lookup| self.fatal.get(&(call.service.to_owned(), lookup)));
+            effects.extend(reason.map(|reason| {
+                judged(
+                    rules::FLOW_WOULD_FAIL,
+                    call.node,
+                    call.span,
+                    format!("node {:?} of {} would fail: {reason}", call.node, source.name),
+                )
+            }));
+        }
+        // What else the check says of a flow that fails follows from that.
+        if !effects.is_empty() {
+            return effects;
+        }
+        let known: HashSet<_> = flow
+            .analyze(&self.old)
+            .findings()
+            .into_iter()
+            .map(|finding| (finding.span, finding.message))
+            .collect();
+        for finding in flow.analyze(&self.new).findings() {
+            if finding.severity == Severity::Error
+                && !known.contains(&(finding.span.clone(), finding.message.clone()))
+            {
+                let (rule, effect) = match finding.code {
+                    "lookup_result_field_collision" => {
+                        (rules::FLOW_COLLISION, "has a new collision")
+                    }
+                    "field_unavailable" => (rules::FLOW_WOULD_FAIL, "would lose a field"),
+                    _ => (rules::FLOW_UNRELEASABLE, "could not be released again"),
+                };
+                let message =
+                    format!("{} {effect}: [{}] {}", source.name, finding.code, finding.message);
+                effects.push(judged(
+                    rule,
+                    finding.node.as_deref().unwrap_or_default(),
+                    finding.span,
+                    message,
+                ));
+            }
+        }
+        effects
+    }
+}

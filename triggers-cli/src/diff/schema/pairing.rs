@@ -1,0 +1,138 @@
+//! Finds which member of an old union has become which of the new.
+//!
+//! This is a guess. Every pair is then compared in full, so a wrong one can only show more changes.
+
+use std::collections::{HashMap, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::arena::{Arena, VariantId};
+use super::variant::{Kind, NodeId};
+
+const FINGERPRINT_DEPTH: u8 = 4;
+
+#[derive(Default)]
+pub struct Pairing {
+    pub pairs: Vec<(VariantId, VariantId)>,
+    pub removed: Vec<VariantId>,
+    pub added: Vec<VariantId>,
+}
+
+#[derive(Default)]
+pub struct Fingerprints(HashMap<(VariantId, u8), u64>);
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Fingerprints {
+    /// The same for equivalent schemas, and seldom for others.
+    pub fn of(&mut self, arena: &mut Arena<'_>, all: &[NodeId]) -> u64 {
+        self.schema(arena, all, FINGERPRINT_DEPTH)
+    }
+
+    fn schema(&mut self, arena: &mut Arena<'_>, all: &[NodeId], depth: u8) -> u64 {
+        let variants = arena.form(all).variants;
+        let mut prints: Vec<_> =
+            variants.iter().map(|&id| self.variant(arena, id, depth)).collect();
+        prints.sort_unstable();
+        prints.dedup();
+        hash(prints)
+    }
+
+    fn variant(&mut self, arena: &mut Arena<'_>, id: VariantId, depth: u8) -> u64 {
+        if let Some(&known) = self.0.get(&(id, depth)) {
+            return known;
+        }
+        let variant = arena.variant(id);
+        let has_children = depth > 0
+            && matches!(variant.kind, Kind::Array | Kind::Object)
+            && arena.spend(variant.size());
+        let children = variant
+            .fields
+            .values()
+            .chain(&variant.prefix)
+            .chain([&variant.rest])
+            .filter(|_| has_children);
+        let children: Vec<_> = children.map(|child| self.schema(arena, child, depth - 1)).collect();
+        let bounds = variant
+            .bounds
+            .map(|bound| bound.map(|bound| (bound.limit.to_string(), bound.is_exclusive)));
+        let facets: Vec<_> = variant.facets.iter().map(|facet| facet.label()).collect();
+        let print = hash((
+            variant.type_name(),
+            &variant.values,
+            bounds,
+            variant.field_names(),
+            &variant.required,
+            facets,
+            children,
+        ));
+        self.0.insert((id, depth), print);
+        print
+    }
+
+    pub fn pair(&mut self, arena: &mut Arena<'_>, old: &[VariantId], new: &[VariantId]) -> Pairing {
+        if let ([old], [new]) = (old, new) {
+            return Pairing { pairs: vec![(*old, *new)], ..Pairing::default() };
+        }
+        let mut pairing = Pairing { pairs: Vec::new(), removed: old.to_vec(), added: new.to_vec() };
+        let mut print = |id| self.variant(arena, id, FINGERPRINT_DEPTH);
+        pairing.pair_by(|id| Some(print(id)));
+        // A union may list one schema twice.
+        let twins: HashMap<_, _> =
+            pairing.pairs.iter().map(|&pair| (print(pair.0), pair)).collect();
+        pairing.removed.retain(|&id| {
+            twins.get(&print(id)).map(|twin| pairing.pairs.push((id, twin.1))).is_none()
+        });
+        pairing.added.retain(|&id| {
+            twins.get(&print(id)).map(|twin| pairing.pairs.push((twin.0, id))).is_none()
+        });
+
+        pairing.pair_by(|id| name(arena, id));
+        pairing.pair_by(|id| {
+            Some(arena.variant(id).field_names())
+                .filter(|_| arena.tags(&arena.variant(id)).is_empty())
+        });
+        if let ([old], [new]) = (&pairing.removed[..], &pairing.added[..])
+            && [old, new].iter().all(|id| arena.tags(&arena.variant(**id)).is_empty())
+        {
+            pairing.pair_by(|_| Some(()));
+        }
+        pairing
+    }
+}
+
+impl Pairing {
+    fn pair_by<K: Hash + Eq>(&mut self, mut key: impl FnMut(VariantId) -> Option<K>) {
+        let mut waiting = HashMap::<_, VecDeque<_>>::new();
+        for (index, &id) in self.added.iter().enumerate() {
+            waiting.entry(key(id)).or_default().push_back(index);
+        }
+        waiting.remove(&None);
+        let mut is_taken = vec![false; self.added.len()];
+        self.removed.retain(|&id| {
+            let Some(index) = waiting.get_mut(&key(id)).and_then(VecDeque::pop_front) else {
+                return true;
+            };
+            is_taken[index] = true;
+            self.pairs.push((id, self.added[index]));
+            false
+        });
+        let mut is_taken = is_taken.into_iter();
+        self.added.retain(|_| is_taken.next() == Some(false));
+    }
+}
+
+/// What a member of a union is called: by its tag, its title or its required keys.
+pub fn name(arena: &mut Arena<'_>, id: VariantId) -> Option<String> {
+    let variant = arena.variant(id);
+    let tags: Vec<_> =
+        arena.tags(&variant).iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let title =
+        variant.origin.and_then(|origin| arena.value(origin)["title"].as_str()).unwrap_or_default();
+    [tags.join(","), title.to_owned(), Vec::from_iter(variant.required.iter().copied()).join(",")]
+        .into_iter()
+        .find(|name| !name.is_empty())
+}

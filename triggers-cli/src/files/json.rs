@@ -1,0 +1,112 @@
+//! JSON files: manifests and schemas.
+
+use std::collections::HashMap;
+use std::ptr;
+
+use anyhow::Result;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use triggers_core::Manifest;
+
+use super::Source;
+use crate::report::{Finding, Location};
+
+impl Source {
+    /// `what` completes "the file is not ..".
+    pub fn parse<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
+        serde_json::from_str(&self.text).map_err(|error| {
+            let (name, start, reason) =
+                (&self.name, self.offset(error.line(), error.column()), error.to_string());
+            let message =
+                match reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason) {
+                    _ if self.text.trim().is_empty() => {
+                        format!("{name} is empty, and should hold {what}")
+                    }
+                    "recursion limit exceeded" => {
+                        format!("{name} nests more than 127 levels deep; flatten it")
+                    }
+                    reason if error.is_data() => format!("{name} is not {what}: {reason}"),
+                    reason => format!("{name} is not valid JSON: {reason}"),
+                };
+            Finding::failure(message).at(self.locate(start..start + 1)).into()
+        })
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        self.parse("a lookup manifest")
+    }
+}
+
+/// A parsed file that can say where each of its values is written.
+pub struct Document<'a> {
+    pub source: &'a Source,
+    pub json: Value,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(source: &'a Source) -> Result<Self> {
+        Ok(Self { source, json: source.parse("JSON")? })
+    }
+
+    /// Whether it is meant as a lookup manifest, however faulty. No schema keyword has these names.
+    pub fn is_manifest(&self) -> bool {
+        let has = |names: &[&str]| {
+            self.json
+                .as_object()
+                .is_some_and(|top| top.keys().any(|key| names.contains(&&*plain(key))))
+        };
+        has(&["runtimelookups", "supportsnodes"])
+            || (has(&["service"]) && !has(&["$schema", "properties"]))
+    }
+
+    /// A manifest's lookup, or the whole manifest if it has no such lookup.
+    pub fn lookup(&self, index: usize) -> &Value {
+        let lookups = self
+            .json
+            .as_object()
+            .and_then(|top| top.iter().find(|(key, _)| plain(key) == "runtimelookups"));
+        lookups.and_then(|(_, lookups)| lookups.get(index)).unwrap_or(&self.json)
+    }
+
+    /// Fills in the place of each of the `wanted` that is a value of this document.
+    pub fn locate(&self, wanted: &mut HashMap<*const Value, Option<Location>>) {
+        self.visit(&self.json, self.source.text.trim(), wanted);
+    }
+
+    fn visit(
+        &self,
+        value: &Value,
+        text: &str,
+        wanted: &mut HashMap<*const Value, Option<Location>>,
+    ) {
+        if let Some(location) = wanted.get_mut(&ptr::from_ref(value)) {
+            let start = text.as_ptr().addr() - self.source.text.as_ptr().addr();
+            *location = Some(self.source.locate(start..start));
+        }
+        match value {
+            Value::Array(items) => {
+                let texts: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
+                items
+                    .iter()
+                    .zip(texts)
+                    .for_each(|(item, text)| self.visit(item, text.get(), wanted));
+            }
+            Value::Object(members) => {
+                let texts: HashMap<String, &RawValue> =
+                    serde_json::from_str(text).unwrap_or_default();
+                for (member, text) in
+                    texts.iter().filter_map(|(key, text)| Some((members.get(key)?, text)))
+                {
+                    self.visit(member, text.get(), wanted);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A key as a manifest's reader matches it.
+fn plain(key: &str) -> String {
+    key.to_ascii_lowercase().replace('_', "")
+}

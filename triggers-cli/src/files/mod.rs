@@ -1,0 +1,10 @@
+//! Users' files, from the disk or from git. Every command reads them through here.
+
+pub mod git;
+mod json;
+mod snapshot;
+mod source;
+
+pub use json::Document;
+pub use snapshot::{Snapshot, list, snapshot};
+pub use source::Source;

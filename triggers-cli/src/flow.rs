@@ -1,0 +1,203 @@
+//! `triggers flow`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use triggers_core::Manifest;
+use triggers_core::flow::{self, Flow, did_you_mean};
+
+use crate::files::{self, Document, Source};
+use crate::report::{Finding, Report, Severity, counted};
+
+/// Check flows before release, and list the fields that a node may bind
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Report everything that would block a release
+    #[command(
+        after_help = "Example:\n  triggers flow check flows/ --manifest players.json --manifest prizes.json"
+    )]
+    Check {
+        /// A YAML or JSON file, or a folder of them
+        #[arg(value_name = "FLOW", required = true)]
+        flows: Vec<PathBuf>,
+        #[command(flatten)]
+        manifests: Manifests,
+    },
+    /// List the fields that a node may bind, with their types and origins
+    #[command(
+        after_help = "Example:\n  triggers flow fields login.yaml notify --manifest players.json"
+    )]
+    Fields {
+        /// A YAML or JSON file
+        flow: PathBuf,
+        /// A node's id
+        node: String,
+        #[command(flatten)]
+        manifests: Manifests,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Manifests {
+    /// The manifest of a service that the flows call; give one for each
+    #[arg(long = "manifest", value_name = "FILE")]
+    paths: Vec<PathBuf>,
+}
+
+impl Manifests {
+    pub fn read(&self) -> Result<Vec<Manifest>> {
+        let manifests = self
+            .paths
+            .iter()
+            .map(|path| Source::read(path)?.manifest())
+            .collect::<Result<Vec<_>>>()?;
+        let mut seen = HashMap::new();
+        for (path, manifest) in self.paths.iter().zip(&manifests) {
+            if let Some((other, _)) = seen
+                .insert(&manifest.service, (path, manifest))
+                .filter(|(_, other)| *other != manifest)
+            {
+                bail!(
+                    "{} and {} are different manifests of service {:?}; give one",
+                    other.display(),
+                    path.display(),
+                    manifest.service
+                );
+            }
+        }
+        Ok(manifests)
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<Report> {
+        match self {
+            Self::Check { flows, manifests } => check(&flows, &manifests.read()?),
+            Self::Fields { flow, node, manifests } => {
+                fields(&FlowFile::parse(Source::read(&flow)?)?, &node, &manifests.read()?)
+            }
+        }
+    }
+}
+
+pub struct FlowFile {
+    pub source: Source,
+    pub flow: Flow,
+}
+
+impl FlowFile {
+    /// The flow at `path`, or each in that folder, where manifests may lie beside them.
+    pub fn all_at(path: &Path) -> Vec<Result<Self>> {
+        let sources = || -> Result<Vec<_>> {
+            if !path.is_dir() {
+                return Ok(vec![Source::read(path)]);
+            }
+            let is_manifest = |source: &Source| {
+                Document::parse(source).is_ok_and(|document| document.is_manifest())
+            };
+            let sources = files::list(path, &["yaml", "yml", "json"])?
+                .into_iter()
+                .map(|(_, path)| Source::read(&path));
+            let sources: Vec<_> =
+                sources.filter(|source| !source.as_ref().is_ok_and(is_manifest)).collect();
+            ensure!(
+                !sources.is_empty(),
+                "the folder {} has no flow: no .yaml, .yml or .json file",
+                path.display()
+            );
+            Ok(sources)
+        };
+        sources()
+            .unwrap_or_else(|error| vec![Err(error)])
+            .into_iter()
+            .map(|source| Self::parse(source?))
+            .collect()
+    }
+
+    fn parse(source: Source) -> Result<Self> {
+        match Flow::parse(&source.text) {
+            Ok(flow) => Ok(Self { source, flow }),
+            Err(error) => Err(Finding::failure(error.message)
+                .at(source.locate(error.span.unwrap_or_default()))
+                .into()),
+        }
+    }
+
+    fn finding(&self, found: flow::Finding) -> Finding {
+        // A list or a map has a place and no length.
+        let location =
+            self.source.locate(found.span.start..found.span.end.max(found.span.start + 1));
+        let finding = Finding::new(found.severity, found.code, found.message)
+            .at(location)
+            .with("node", found.node);
+        found.help.into_iter().fold(finding, Finding::help)
+    }
+}
+
+fn check(paths: &[PathBuf], manifests: &[Manifest]) -> Result<Report> {
+    let (mut report, mut checked) = (Report::default(), 0);
+    for file in paths.iter().flat_map(|path| FlowFile::all_at(path)) {
+        checked += usize::from(file.is_ok());
+        match file {
+            Ok(file) => report.findings.extend(
+                file.flow
+                    .analyze(manifests)
+                    .findings()
+                    .into_iter()
+                    .map(|found| file.finding(found)),
+            ),
+            Err(failure) => report.findings.push(failure.into()),
+        }
+    }
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let verdict = if errors == 0 { "ready to release" } else { "release is blocked" };
+    report.summary = format!(
+        "{verdict}: {} checked, {}, {}",
+        counted(checked, "flow"),
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    );
+    Ok(report)
+}
+
+fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report> {
+    let analysis = file.flow.analyze(manifests);
+    let Some(offers) = analysis.fields(node) else {
+        let help = did_you_mean(node, analysis.node_ids())
+            .unwrap_or_else(|| "give the `id` of one of its nodes".to_owned());
+        bail!(
+            Finding::failure(format!("{} has no node with the id {node:?}", file.source.name))
+                .help(help)
+        );
+    };
+    let mut report = Report::default();
+    report.row(["field", "type", "from"]);
+    for offer in &offers {
+        report.row([
+            offer.name,
+            &format!("{}{}", offer.ty, if offer.optional { ", optional" } else { "" }),
+            &offer.origins.join(", "),
+        ]);
+    }
+    report.set("fields", offers);
+    // A flow that is being written has other faults, which do not bear on the list.
+    let hides_fields = |found: &flow::Finding| {
+        [
+            "lookup_unknown",
+            "flow_invalid",
+            "key_unknown",
+            "node_unknown",
+            "node_unreachable",
+            "node_id_duplicate",
+        ]
+        .contains(&found.code)
+    };
+    let caveats =
+        analysis.findings().into_iter().filter(hides_fields).map(|found| file.finding(found));
+    report.findings.extend(caveats.map(|mut finding| {
+        finding.severity = Severity::Warning;
+        finding.help("until this is fixed, the list may be wrong")
+    }));
+    Ok(report)
+}

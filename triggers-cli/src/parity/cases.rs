@@ -1,0 +1,186 @@
+//! The conformance suite: what is sent, and what the contract says must come back.
+
+use serde_json::{Value, json};
+
+pub struct Case {
+    pub name: &'static str,
+    /// The lookup's name, after `conformance_`.
+    pub lookup: &'static str,
+    pub request: String,
+    pub expected: Expected,
+}
+
+pub enum Expected {
+    Fields(Value),
+    Absent,
+    Error,
+    /// An error or silence: the contract bounds the handler, and does not say that it then replies.
+    NoAnswer,
+    /// The contract leaves it open, so the kind of reply is only shown.
+    Open,
+    /// As `Open`, and what is shown is whether the reply holds this text.
+    Shows(&'static str),
+}
+
+/// An echo whose params are the usual ones, with `name` given as `json`, or left out if that is "".
+fn echo_request(name: &str, json: &str) -> String {
+    let usual = [("s", "\"x\""), ("i", "1"), ("d", "1.5"), ("b", "true")];
+    let members = usual
+        .into_iter()
+        .filter(|(key, _)| *key != name)
+        .chain([(name, json)])
+        .filter(|(_, json)| !json.is_empty());
+    format!(
+        r#"{{"params":{{{}}}}}"#,
+        members.map(|(key, json)| format!("\"{key}\":{json}")).collect::<Vec<_>>().join(",")
+    )
+}
+
+/// Cases that are answered at once.
+pub fn quick() -> Vec<Case> {
+    use Expected::{Absent, Error, Fields, Open, Shows};
+    let case = |name, lookup, request: &str, expected| Case {
+        name,
+        lookup,
+        request: request.to_owned(),
+        expected,
+    };
+    let echo =
+        |name, param, json, expected| case(name, "echo", &echo_request(param, json), expected);
+    let usual = json!({"s": "x", "i": 1, "d": 1.5, "b": true});
+    let back = |name, param: &'static str, json: &'static str| {
+        let mut fields = usual.clone();
+        fields[param] = serde_json::from_str(json).expect("a case that is echoed is JSON");
+        echo(name, param, json, Fields(fields))
+    };
+    let zeros = json!({"present": true, "s": "", "i": 0, "d": 0.0, "b": false});
+    vec![
+        back("string", "s", r#""é \"\\ \n <&> \ud83d\ude00""#),
+        back("string_of_digits", "s", r#""007""#),
+        back("string_empty", "s", r#""""#),
+        back("int_zero", "i", "0"),
+        back("int_largest", "i", "9223372036854775807"),
+        back("int_smallest", "i", "-9223372036854775808"),
+        back("double_exact", "d", "0.30000000000000004"),
+        back("double_exponent", "d", "-2.5e-300"),
+        back("double_from_int", "d", "3"),
+        back("bool_false", "b", "false"),
+        echo("unknown_param", "unknown", r#"[{"a":null}]"#, Fields(usual.clone())),
+        echo("missing_param", "s", "", Error),
+        echo("null_param", "i", "null", Error),
+        echo("object_for_string", "s", "{}", Error),
+        echo("words_for_int", "i", r#""many""#, Error),
+        echo("fraction_for_int", "i", "1.5", Error),
+        echo("list_for_double", "d", "[1.5]", Error),
+        echo("words_for_bool", "b", r#""perhaps""#, Error),
+        case("not_json", "echo", r#"{"params":"#, Error),
+        case(
+            "optional_unset",
+            "optional",
+            r#"{"params":{"present":false}}"#,
+            Fields(json!({"present": false})),
+        ),
+        case("optional_zero", "optional", r#"{"params":{"present":true}}"#, Fields(zeros)),
+        case("absence", "absent", NO_PARAMS, Absent),
+        case("handler_error", "error", NO_PARAMS, Error),
+        // The contract's one documented asymmetry: Python takes it, and Go does not.
+        echo("number_for_string", "s", "7", Open),
+        echo("digits_for_int", "i", r#""7""#, Open),
+        echo("whole_double_for_int", "i", "7.0", Open),
+        echo("int_too_large", "i", "9223372036854775808", Open),
+        echo("number_for_bool", "b", "1", Open),
+        echo("param_twice", "s", r#""x","s":"y""#, Open),
+        case("key_in_other_case", "optional", r#"{"params":{"Present":true}}"#, Open),
+        case("params_left_out", "absent", "{}", Open),
+        case("error_text", "error", NO_PARAMS, Shows("conformance-secret")),
+        case(
+            "lane_key",
+            "absent",
+            r#"{"params":{},"_trace_context":{"id":"conformance-lane"}}"#,
+            Shows("conformance-lane"),
+        ),
+    ]
+}
+
+/// The two sides of the one-second bound.
+pub fn slow() -> Vec<Case> {
+    let sleep = |name, ms, expected| Case {
+        name,
+        lookup: "sleep",
+        request: json!({"params": {"ms": ms}}).to_string(),
+        expected,
+    };
+    vec![
+        sleep("within_the_bound", 600, Expected::Fields(json!({"ms": 600}))),
+        sleep("past_the_bound", 1500, Expected::NoAnswer),
+    ]
+}
+
+pub const NO_PARAMS: &str = r#"{"params":{}}"#;
+
+/// What came back, as an engine would read it.
+pub enum Reply {
+    Found(Value),
+    Absent,
+    Error,
+    Malformed,
+    Silence,
+}
+
+impl Reply {
+    pub fn read(body: Option<&[u8]>) -> Self {
+        let Some(body) = body else { return Self::Silence };
+        let mut reply: Value = serde_json::from_slice(body).unwrap_or_default();
+        match reply["found"] {
+            _ if !reply["error"].is_null() => Self::Error,
+            Value::Bool(true) if reply["fields"].is_object() => Self::Found(reply["fields"].take()),
+            Value::Bool(false) => Self::Absent,
+            _ => Self::Malformed,
+        }
+    }
+}
+
+impl Expected {
+    /// The matrix's cell, or what should have come back.
+    pub fn judge(&self, body: Option<&[u8]>) -> Result<&'static str, String> {
+        match (self, Reply::read(body)) {
+            (Self::Fields(expected), Reply::Found(fields)) if are_same(expected, &fields) => {
+                Ok("pass")
+            }
+            (Self::Absent, Reply::Absent)
+            | (Self::Error | Self::NoAnswer, Reply::Error)
+            | (Self::NoAnswer, Reply::Silence) => Ok("pass"),
+            (Self::Fields(expected), _) => Err(format!("`found: true` with the fields {expected}")),
+            (Self::Absent, _) => Err("`found: false`".to_owned()),
+            (Self::Error, _) => Err("an error".to_owned()),
+            (Self::NoAnswer, _) => Err("an error, or no reply".to_owned()),
+            (_, Reply::Silence) => Ok("silent"),
+            (_, Reply::Malformed) => Ok("malformed"),
+            (Self::Shows(text), _) => {
+                Ok(if String::from_utf8_lossy(body.unwrap_or_default()).contains(text) {
+                    "sent back"
+                } else {
+                    "not sent"
+                })
+            }
+            (Self::Open, Reply::Error) => Ok("refused"),
+            (Self::Open, _) => Ok("accepted"),
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        !matches!(self, Self::Open | Self::Shows(_))
+    }
+}
+
+/// `d` is the suite's one double, which may be written `3` or `3.0`. An int may not.
+fn are_same(expected: &Value, fields: &Value) -> bool {
+    let [expected, fields] = [expected, fields].map(|fields| {
+        let mut fields = fields.clone();
+        if let Some(double) = fields["d"].as_f64() {
+            fields["d"] = double.into();
+        }
+        fields
+    });
+    expected == fields
+}
