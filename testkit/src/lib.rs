@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub use peer::{Peer, example, go_peer};
+pub use peer::{Peer, example, go_program, triggers};
 pub use process::{Process, resident_kib};
 pub use server::{Server, request};
 

@@ -20,7 +20,7 @@ impl Peer {
 
     /// The command for `presence` or `conformance`, which takes `--manifest` or `--serve URL`.
     pub fn command(self, service: &str) -> Command {
-        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_peer("go"));
+        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_program("go", "examples/peers/go"));
         let mut command = match self {
             Self::Rust => return Command::new(example(service)),
             Self::Go => Command::new(&*GO_PEER),
@@ -36,15 +36,25 @@ impl Peer {
 
 /// Builds a Rust example, optimised if this program is.
 pub fn example(name: &str) -> PathBuf {
+    build(["--example", name], "--package=examples")
+}
+
+/// Builds the `triggers` command, optimised if this program is.
+pub fn triggers() -> PathBuf {
+    build(["--bin", "triggers"], "--package=triggers-cli")
+}
+
+fn build(target: [&str; 2], package: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo
-        .args(["build", "--message-format=json-render-diagnostics", "--example", name])
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args(target)
         .current_dir(workspace());
     // In a test run, the workspace's features are the ones that are already built.
     cargo.args(if cfg!(debug_assertions) {
         ["--workspace", "--all-features"]
     } else {
-        ["--release", "--package=examples"]
+        ["--release", package]
     });
     // cargo sets these for a test, and some build scripts would run again because of them.
     for (name, _) in std::env::vars()
@@ -57,14 +67,15 @@ pub fn example(name: &str) -> PathBuf {
     messages.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
 }
 
-/// Builds the Go peer with the `scripts/tool` of this name.
-pub fn go_peer(go: &str) -> PathBuf {
-    let binary = workspace().join("target/tools").join(format!("peer-{go}"));
+/// Builds the program in `folder`, with the Go that `scripts/tool` has by this name.
+pub fn go_program(go: &str, folder: &str) -> PathBuf {
+    let binary =
+        workspace().join("target/tools").join(format!("{go}-{}", folder.replace('/', "-")));
     let mut build = Command::new(tool(go));
     build
         .args(["build", "-buildvcs=false", "-o"])
         .arg(&binary)
-        .current_dir(workspace().join("examples/peers/go"));
+        .current_dir(workspace().join(folder));
     build.env("GO111MODULE", "off").env("CGO_ENABLED", "0").env("GOPATH", tool("gopath"));
     stdout(build.env("GOCACHE", workspace().join("target/tools/go-cache")));
     binary

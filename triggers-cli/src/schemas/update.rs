@@ -9,8 +9,8 @@ use super::store::Store;
 use super::upstream::{Upstream, differing};
 use crate::diff::compare;
 use crate::diff::verdict::{self, Acknowledged, version_number};
-use crate::files::{Snapshot, Source};
 use crate::files::git::Checkout;
+use crate::files::{Snapshot, Source};
 use crate::report::{Finding, Report, Severity, counted};
 
 pub fn run(

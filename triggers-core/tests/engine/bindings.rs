@@ -8,7 +8,7 @@ use triggers_core::{Answer, LookupParams, LookupResult, Service};
 use crate::run;
 
 #[derive(LookupParams, LookupResult)]
-struct Scalars {
+pub struct Scalars {
     s: String,
     i: i64,
     d: f64,

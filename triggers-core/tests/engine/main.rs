@@ -1,6 +1,7 @@
 //! The calling side: time on a paused clock, and the rest against a real nats-server.
 
 mod bindings;
+mod golden;
 mod limits;
 mod meters;
 mod over_nats;

@@ -72,7 +72,7 @@ async fn no_failure_is_pinned() {
 async fn pins_outlive_a_restart() {
     let (fixture, mut pins) = (Fixture::new(&[]), Pins::default());
     assert_eq!(fixture.rewalk("a", "note", 0, &mut pins).await.0, Outcome::Found);
-    let stored = include_str!("../stored/v1/pins.json");
+    let stored = include_str!("../golden/v1/pins.json");
     assert_eq!(json!(pins), serde_json::from_str::<Value>(stored).unwrap());
 
     let restarted = Fixture::new(&[]);

@@ -9,7 +9,7 @@ use triggers_core::nats::subject;
 use crate::{connect, node, run};
 
 /// Breakers are process-wide, so each test has a `service` of its own.
-async fn parrot(server: &Server, service: &str, trip: &str) -> (Engine, Node) {
+pub async fn parrot(server: &Server, service: &str, trip: &str) -> (Engine, Node) {
     let client = server.client().await;
     let mut requests = client.subscribe(subject(service, "say")).await.unwrap();
     client.request("round.trip", "".into()).await.unwrap_err();

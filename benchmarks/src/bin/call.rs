@@ -1,0 +1,205 @@
+//! The lookup node, with every check on and a Prometheus recorder, against plain callers.
+
+use std::process::{self, Command};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_nats::Subject;
+use benchmarks::{burst, median, table};
+use futures_util::future::join_all;
+use futures_util::{FutureExt, StreamExt, stream};
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use serde_json::json;
+use testkit::{Peer, Process, Server, go_program, resident_kib, stdout};
+use tokio::runtime::{Builder, Runtime};
+use triggers_core::Manifest;
+use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome, Pins, Record};
+use triggers_core::nats::{ConnectOptions, subject};
+
+const IN_FLIGHT: usize = 64;
+const ROUNDS: usize = 11;
+const ROUND: Duration = Duration::from_millis(800);
+
+struct Caller {
+    engine: Engine,
+    node: Node,
+}
+
+impl Caller {
+    async fn new(url: &str, service: &str, tenant: Binding, [timeout, trip]: [&str; 2]) -> Self {
+        let limits = Limits::from_vars([
+            ("TRIGGERS_LOOKUP_TIMEOUT_MS", timeout),
+            ("TRIGGERS_LOOKUP_BREAKER_TRIP", trip),
+        ])
+        .unwrap();
+        let engine = Engine::connect(url, ConnectOptions::new(), limits).await.unwrap();
+        let manifest: Manifest =
+            serde_json::from_str(include_str!("../../../examples/presence.manifest.json")).unwrap();
+        let params = &[("player_id", Binding::field("player_id")), ("tenant_id", tenant)];
+        let spec = NodeSpec {
+            id: "check",
+            service,
+            declaration: &manifest.runtime_lookups[0],
+            lookup_ref: "presence",
+            params,
+        };
+        Self { node: engine.node(spec).unwrap(), engine }
+    }
+
+    async fn call(&self, record: &mut Record, pins: &mut Pins) -> Outcome {
+        self.node.run(record, &mut self.engine.attempt(), pins).await
+    }
+}
+
+fn record() -> Record {
+    serde_json::from_value(json!({"player_id": "ada", "tenant_id": "eu"})).unwrap()
+}
+
+fn by_field() -> Binding {
+    Binding::field("tenant_id")
+}
+
+/// Calls a second, from tasks that each call until their deadline and give their count.
+async fn rate<F: Future<Output = u32> + Send + 'static>(task: impl Fn(Instant) -> F) -> f64 {
+    let start = Instant::now();
+    let counts = join_all((0..IN_FLIGHT).map(|_| tokio::spawn(task(start + ROUND)))).await;
+    f64::from(counts.into_iter().map(Result::unwrap).sum::<u32>()) / start.elapsed().as_secs_f64()
+}
+
+async fn node_rate(url: &str, tenant: Binding) -> f64 {
+    let caller = Arc::new(Caller::new(url, "players", tenant, ["1000", "5"]).await);
+    rate(|end| {
+        let (caller, mut record, mut calls) = (Arc::clone(&caller), record(), 0);
+        async move {
+            while Instant::now() < end {
+                assert_eq!(caller.call(&mut record, &mut Pins::default()).await, Outcome::Found);
+                calls += 1;
+            }
+            calls
+        }
+    })
+    .await
+}
+
+async fn plain_rate(url: &str) -> f64 {
+    let (client, subject) =
+        (async_nats::connect(url).await.unwrap(), Subject::from(subject("players", "presence")));
+    rate(|end| {
+        let (client, subject, mut calls) = (client.clone(), subject.clone(), 0);
+        async move {
+            while Instant::now() < end {
+                client
+                    .request(
+                        subject.clone(),
+                        r#"{"params":{"player_id":"ada","tenant_id":"eu"}}"#.into(),
+                    )
+                    .await
+                    .unwrap();
+                calls += 1;
+            }
+            calls
+        }
+    })
+    .await
+}
+
+fn throughput(url: &str, one_thread: &Runtime, metrics: &PrometheusHandle) {
+    let (threads, go) = (
+        Builder::new_multi_thread().enable_all().build().unwrap(),
+        go_program("current-go", "benchmarks/go-caller"),
+    );
+    let go = |threads: &str| {
+        stdout(Command::new(&go).env("GOMAXPROCS", threads).args([
+            url,
+            &IN_FLIGHT.to_string(),
+            &ROUND.as_millis().to_string(),
+        ]))
+        .trim()
+        .parse()
+        .unwrap()
+    };
+    table(
+        "Calls a second at 64 in flight",
+        &[
+            "caller's threads",
+            "node",
+            "node with CEL",
+            "`Client::request`",
+            "Go",
+            "node / plain",
+            "node / Go",
+        ],
+    );
+    for (name, runtime, go_threads) in [("one", one_thread, "1"), ("one a core", &threads, "")] {
+        let round = |_| {
+            metrics.run_upkeep();
+            let cel = Binding::cel("tenant_id == '' ? 'eu' : tenant_id");
+            [
+                runtime.block_on(node_rate(url, by_field())),
+                runtime.block_on(node_rate(url, cel)),
+                runtime.block_on(plain_rate(url)),
+                go(go_threads),
+            ]
+        };
+        let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(round).collect();
+        let [node, cel, plain, go] =
+            [0, 1, 2, 3].map(|column| median(rounds.iter().map(|round| round[column]).collect()));
+        let [to_plain, to_go] = [2, 3]
+            .map(|column| median(rounds.iter().map(|round| round[0] / round[column]).collect()));
+        println!(
+            "| {name} | {node:.0} | {cel:.0} | {plain:.0} | {go:.0} | {to_plain:.2}x | {to_go:.2}x |"
+        );
+    }
+}
+
+async fn without_a_request(url: &str) {
+    table("Answers that need no request", &["answer", "time"]);
+    for (service, label) in [("nobody", "breaker_open"), ("players", "pinned")] {
+        let (caller, mut record, mut pins) =
+            (Caller::new(url, service, by_field(), ["1000", "1"]).await, record(), Pins::default());
+        let _first = caller.call(&mut record, &mut pins).await;
+        let mut again = || {
+            assert_eq!(caller.call(&mut record, &mut pins).now_or_never().unwrap().label(), label)
+        };
+        println!("| {label} | {:.0} ns |", median((0..51).map(|_| burst(&mut again)).collect()));
+    }
+}
+
+async fn unanswered(server: &Server, metrics: &PrometheusHandle) {
+    let silent = server.client().await;
+    let requests = silent.subscribe(subject("silent", "presence")).await.unwrap();
+    tokio::spawn(requests.count());
+    let caller = Caller::new(&server.url(), "silent", by_field(), ["20", "1000000000"]).await;
+    table("Calls that time out, or are cancelled after 5 ms", &["after", "pending", "resident"]);
+    for round in 1..=5 {
+        let call = async |n: u64| {
+            tokio::time::timeout(
+                Duration::from_millis(5 + n % 2 * 100),
+                caller.call(&mut record(), &mut Pins::default()),
+            )
+            .await
+        };
+        stream::iter(0..100_000).for_each_concurrent(1000, |n| call(n).map(drop)).await;
+        metrics.run_upkeep();
+        println!(
+            "| {round}00,000 calls | {} | {:.1} MB |",
+            caller.engine.pending(),
+            resident_kib(process::id()) as f64 * 1024.0 / 1e6
+        );
+    }
+}
+
+fn main() {
+    let recorder = PrometheusBuilder::new()
+        .set_buckets(&[0.001, 0.01, 0.05, 0.2, 1.0])
+        .unwrap()
+        .build_recorder();
+    let metrics = recorder.handle();
+    metrics::set_global_recorder(recorder).unwrap();
+    let (server, runtime) =
+        (Server::start(), Builder::new_current_thread().enable_all().build().unwrap());
+    let _responder = Process::serving(&mut Peer::Rust.command("presence"), &server.url());
+    runtime.block_on(unanswered(&server, &metrics));
+    runtime.block_on(without_a_request(&server.url()));
+    throughput(&server.url(), &runtime, &metrics);
+}
