@@ -69,9 +69,10 @@ impl Facts {
         self.set_byte(field, types.0);
     }
 
-    /// Adds another path, and says whether that changed anything.
-    fn join(&mut self, other: &Self) -> bool {
-        self.always.intersect(&other.always) | self.sometimes.unite(&other.sometimes)
+    /// Adds another path, and says whether that changed anything. `earlier` was added before.
+    fn join(&mut self, other: &Self, earlier: &Self) -> bool {
+        self.always.intersect(&other.always, &earlier.always)
+            | self.sometimes.unite(&other.sometimes, &earlier.sometimes)
     }
 }
 
@@ -154,7 +155,7 @@ impl Analysis<'_> {
         let mut rank = vec![0; self.flow.nodes.len()];
         order.iter().enumerate().for_each(|(position, &node)| rank[node] = position);
 
-        let component = self.graph.component.clone();
+        let (component, mut latest) = (self.graph.component.clone(), self.incoming.clone());
         for group in order.chunk_by(|&a, &b| component[a] == component[b]) {
             let mut stale = BTreeSet::new();
             let mut first_sweep = group.iter().copied();
@@ -163,7 +164,7 @@ impl Analysis<'_> {
                 .or_else(|| stale.pop_last().map(|position: usize| order[position]))
             {
                 stale.remove(&rank[node]);
-                let changed = self.push_forward(node);
+                let changed = self.push_forward(node, &mut latest);
                 stale.extend(
                     changed
                         .into_iter()
@@ -174,8 +175,9 @@ impl Analysis<'_> {
         }
     }
 
-    /// Joins what leaves `index` into its successors, and returns those that changed.
-    fn push_forward(&mut self, index: usize) -> Vec<usize> {
+    /// Joins what leaves `index` into its successors, and returns those that changed. `latest`
+    /// has what each node was last given, from which the next path seldom differs much.
+    fn push_forward(&mut self, index: usize, latest: &mut [Option<Facts>]) -> Vec<usize> {
         let Some(facts) = &self.incoming[index] else { return Vec::new() };
         let (mut ok, mut failed) = (facts.clone(), facts.clone());
         for (position, &field) in self.provided[index].iter().enumerate() {
@@ -186,9 +188,9 @@ impl Analysis<'_> {
         }
         let join = |&(next, is_failed): &(usize, bool)| {
             let facts = if is_failed { &failed } else { &ok };
-            match &mut self.incoming[next] {
-                Some(known) => known.join(facts),
-                unknown => unknown.replace(facts.clone()).is_none(),
+            match (&mut self.incoming[next], latest[next].replace(facts.clone())) {
+                (Some(known), Some(earlier)) => known.join(facts, &earlier),
+                (unknown, _) => unknown.replace(facts.clone()).is_none(),
             }
         };
         self.graph.successors(index).filter(join).map(|(next, _)| next).collect()

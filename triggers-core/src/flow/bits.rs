@@ -50,14 +50,15 @@ impl Bits {
         }
     }
 
-    /// Adds the bits of `other`, and says whether that changed anything.
-    pub(super) fn unite(&mut self, other: &Self) -> bool {
-        self.replace(merge(&self.root, &other.root, true))
+    /// Adds the bits of `other`, and says whether that changed anything. `earlier` is a set that
+    /// was added before, so the parts that `other` shares with it are skipped.
+    pub(super) fn unite(&mut self, other: &Self, earlier: &Self) -> bool {
+        self.replace(merge(&self.root, &other.root, &earlier.root, true))
     }
 
-    /// Keeps only the bits that `other` has too, and says whether that changed anything.
-    pub(super) fn intersect(&mut self, other: &Self) -> bool {
-        self.replace(merge(&self.root, &other.root, false))
+    /// As [`unite`](Self::unite), but keeps only the bits that `other` has too.
+    pub(super) fn intersect(&mut self, other: &Self, earlier: &Self) -> bool {
+        self.replace(merge(&self.root, &other.root, &earlier.root, false))
     }
 
     fn replace(&mut self, (root, is_unchanged, _): Merged) -> bool {
@@ -95,10 +96,13 @@ type Merged = (Tree, bool, bool);
 
 /// A result that equals an operand is that operand, and the right one if both: equal parts then
 /// spread along the flow as one pointer, which the next merge need not look into.
-fn merge(left: &Tree, right: &Tree, is_union: bool) -> Merged {
+fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
     let (a, b) = match (left, right) {
         (None, None) => return (None, true, true),
         (Some(a), Some(b)) if Arc::ptr_eq(a, b) => return (right.clone(), true, true),
+        (_, Some(b)) if earlier.as_ref().is_some_and(|earlier| Arc::ptr_eq(earlier, b)) => {
+            return (left.clone(), true, false);
+        }
         (Some(a), Some(b)) => (&**a, &**b),
         (Some(_), None) | (None, Some(_)) => {
             let is_left = left.is_some() == is_union;
@@ -121,8 +125,13 @@ fn merge(left: &Tree, right: &Tree, is_union: bool) -> Merged {
             pick(word == *a, word == *b, &mut || leaf(word))
         }
         (Part::Branch(a), Part::Branch(b)) => {
+            let earlier = if let Some(Part::Branch(parts)) = earlier.as_deref() {
+                parts
+            } else {
+                &[const { None }; FAN_OUT]
+            };
             let merged: [Merged; FAN_OUT] =
-                std::array::from_fn(|at| merge(&a[at], &b[at], is_union));
+                std::array::from_fn(|at| merge(&a[at], &b[at], &earlier[at], is_union));
             let (is_left, is_right) =
                 (merged.iter().all(|part| part.1), merged.iter().all(|part| part.2));
             pick(is_left, is_right, &mut || branch(merged.each_ref().map(|part| part.0.clone())))
