@@ -17,6 +17,10 @@ use clap_complete::Shell;
 
 use self::report::{Format, Report};
 
+/// Large schemas and flows are millions of small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Call a lookup, check a flow before release, and keep contracts from breaking or drifting
 #[derive(Parser)]
 #[command(

@@ -1,17 +1,20 @@
 //! Compares two sets of files, each a manifest or a schema.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
 use super::change::Change;
 use super::flows::Services;
+use super::sides::both;
 use super::verdict::Judged;
 use super::{manifest, rules, schema};
-use crate::files::{Document, Snapshot};
+use crate::files::{Document, Locations, Snapshot};
 
-#[derive(Default)]
+/// Setting up references between files takes the square of their number.
+const MAX_FILES: usize = 5000;
+
 pub struct Comparison {
     pub changes: Vec<Judged>,
     pub services: Services,
@@ -21,7 +24,8 @@ type Documents<'a> = BTreeMap<&'a str, Document<'a>>;
 
 /// A lone file has the name "" on both sides.
 pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
-    let ((old_manifests, old_schemas), (new_manifests, new_schemas)) = (parse(old)?, parse(new)?);
+    let (old, new) = both(old, new, parse);
+    let ((old_manifests, old_schemas), (new_manifests, new_schemas)) = (old?, new?);
     for (manifests, schemas) in [(&old_manifests, &new_schemas), (&new_manifests, &old_schemas)] {
         if let Some((manifest, schema)) =
             manifests.iter().find_map(|(name, manifest)| Some((manifest, schemas.get(name)?)))
@@ -36,7 +40,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
 
     let mut services = Services::default();
     let mut changes = schema::compare(&values(&old_schemas), &values(&new_schemas))
-        .map_err(|error| anyhow::anyhow!("a `$id` or `$ref` is malformed: {error}"))?;
+        .map_err(|error| anyhow!("a `$id` or `$ref` is malformed: {error}"))?;
     for name in BTreeSet::from_iter(old_manifests.keys().chain(new_manifests.keys())) {
         let read = |side: &Documents<'_>| {
             side.get(name).map(|document| document.source.manifest()).transpose()
@@ -73,7 +77,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
         services.new.extend(after);
     }
 
-    let mut locations: HashMap<_, _> =
+    let mut locations: Locations =
         changes.iter().filter_map(|change| Some((change.at?, None))).collect();
     if !locations.is_empty() {
         new_manifests
@@ -81,6 +85,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
             .chain(new_schemas.values())
             .for_each(|document| document.locate(&mut locations));
     }
+    both(old_schemas, new_schemas, drop);
     let judged = |Change { rule, place, message, at }| Judged {
         rule,
         place,
@@ -92,6 +97,11 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
 
 /// The lookup manifests and the schemas. The record that `triggers schemas` keeps is neither.
 fn parse(files: &Snapshot) -> Result<(Documents<'_>, Documents<'_>)> {
+    ensure!(
+        files.len() <= MAX_FILES,
+        "a folder has {} JSON files, and the limit is {MAX_FILES}; compare its subfolders",
+        files.len()
+    );
     let (mut manifests, mut schemas) = (Documents::new(), Documents::new());
     for (name, source) in files {
         let document = Document::parse(source)?;

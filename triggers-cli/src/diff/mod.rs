@@ -6,6 +6,7 @@ mod flows;
 mod manifest;
 mod rules;
 mod schema;
+mod sides;
 pub mod verdict;
 
 use std::path::{Path, PathBuf};

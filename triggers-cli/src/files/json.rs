@@ -1,9 +1,9 @@
 //! JSON files: manifests and schemas.
 
-use std::collections::HashMap;
 use std::ptr;
 
 use anyhow::Result;
+use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -38,6 +38,9 @@ impl Source {
     }
 }
 
+/// Places, by the address of the value that is written there.
+pub type Locations = HashMap<*const Value, Option<Location>>;
+
 /// A parsed file that can say where each of its values is written.
 pub struct Document<'a> {
     pub source: &'a Source,
@@ -70,27 +73,31 @@ impl<'a> Document<'a> {
     }
 
     /// Fills in the place of each of the `wanted` that is a value of this document.
-    pub fn locate(&self, wanted: &mut HashMap<*const Value, Option<Location>>) {
-        self.visit(&self.json, self.source.text.trim(), wanted);
+    pub fn locate(&self, wanted: &mut Locations) {
+        let mut trail = HashSet::default();
+        mark_trail(&self.json, wanted, &mut trail);
+        self.visit(&self.json, self.source.text.trim(), &trail, wanted);
     }
 
     fn visit(
         &self,
         value: &Value,
         text: &str,
-        wanted: &mut HashMap<*const Value, Option<Location>>,
+        trail: &HashSet<*const Value>,
+        wanted: &mut Locations,
     ) {
         if let Some(location) = wanted.get_mut(&ptr::from_ref(value)) {
             let start = text.as_ptr().addr() - self.source.text.as_ptr().addr();
             *location = Some(self.source.locate(start..start));
         }
         match value {
+            _ if !trail.contains(&ptr::from_ref(value)) => {}
             Value::Array(items) => {
                 let texts: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
                 items
                     .iter()
                     .zip(texts)
-                    .for_each(|(item, text)| self.visit(item, text.get(), wanted));
+                    .for_each(|(item, text)| self.visit(item, text.get(), trail, wanted));
             }
             Value::Object(members) => {
                 let texts: HashMap<String, &RawValue> =
@@ -98,12 +105,25 @@ impl<'a> Document<'a> {
                 for (member, text) in
                     texts.iter().filter_map(|(key, text)| Some((members.get(key)?, text)))
                 {
-                    self.visit(member, text.get(), wanted);
+                    self.visit(member, text.get(), trail, wanted);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// Notes each value that has a wanted one inside it, and says whether `value` is or has one.
+fn mark_trail(value: &Value, wanted: &Locations, trail: &mut HashSet<*const Value>) -> bool {
+    let children = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(value.as_object().into_iter().flat_map(|members| members.values()));
+    if children.filter(|child| mark_trail(child, wanted, trail)).count() > 0 {
+        return trail.insert(value);
+    }
+    wanted.contains_key(&ptr::from_ref(value))
 }
 
 /// A key as a manifest's reader matches it.

@@ -5,6 +5,6 @@ mod json;
 mod snapshot;
 mod source;
 
-pub use json::Document;
+pub use json::{Document, Locations};
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

@@ -1,10 +1,10 @@
 //! A file's text, and places in it.
 
-use std::cell::OnceCell;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
@@ -20,7 +20,7 @@ pub struct Source {
     pub name: String,
     /// With no byte order mark, and `\n` for every line ending.
     pub text: String,
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -46,7 +46,7 @@ impl Source {
         Ok(Self {
             name,
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
-            line_starts: OnceCell::new(),
+            line_starts: OnceLock::new(),
         })
     }
 

@@ -28,6 +28,8 @@ fn folders_are_compared_at_any_depth_with_references_between_files() {
         &["type_changed@task.json:$.id", "schema_removed@v2.json", "schema_added@v3.json"],
     );
     assert_eq!(report["schema_version"], "v3");
+    (0..5000).for_each(|n| _ = project.write(&format!("many/{n}.json"), "{}"));
+    project.write("many/last.json", "{}").cannot("diff v2 many", "the limit is 5000");
     project.cannot("diff v2 v3/v3.json", "two files or two folders");
     project.cannot("diff v2 v3 --flows v2", "--flows needs lookup manifests");
 }

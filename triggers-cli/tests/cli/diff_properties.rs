@@ -126,11 +126,16 @@ fn edit_at(schema: &mut Value, countdown: &mut usize, edit: usize) {
 #[test]
 fn equivalent_schemas_accept_the_same_values() {
     let config = Config { rng_seed: RngSeed::Fixed(5), ..Config::default() };
-    let count = config.cases as usize * 16;
-    let (mut runner, cases) = (TestRunner::new(config), (schemas(), 1..4_usize, 0..24_usize));
+    let batches = config.cases / 32;
+    let mut runner = TestRunner::new(config);
+    (0..batches).for_each(|_| check_batch(&mut runner));
+}
+
+fn check_batch(runner: &mut TestRunner) {
+    let (count, cases) = (400, (schemas(), 1..4_usize, 0..24_usize));
     let (project, mut pairs) = (Project::new(), Vec::new());
     while pairs.len() < count {
-        let (old, mut countdown, edit) = cases.new_tree(&mut runner).unwrap().current();
+        let (old, mut countdown, edit) = cases.new_tree(runner).unwrap().current();
         let mut new = old.clone();
         edit_at(&mut new, &mut countdown, edit);
         if old != new {

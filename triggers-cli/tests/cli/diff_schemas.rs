@@ -281,6 +281,11 @@ fn narrowing_and_widening_both_break() {
         ),
         (json!({"default": 2}), json!({"default": 3}), "default_changed@$.a"),
         (json!({"default": 2}), json!({}), "default_changed@$.a"),
+        (
+            json!({"anyOf": [{}, {"items": {}}], "unevaluatedItems": false}),
+            json!({"anyOf": [{}, {}], "unevaluatedItems": false}),
+            "change_unjudged@$.a/unevaluatedItems",
+        ),
         (json!({"mystery": 1}), json!({"mystery": 2}), "change_unjudged@$.a/mystery"),
         (
             json!({"not": {"type": "object"}}),

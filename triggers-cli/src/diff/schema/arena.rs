@@ -1,10 +1,10 @@
 //! Holds every subschema that has been reached, and its normal form, which is worked out once.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::ptr;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use referencing::{Draft, Resolved, Resolver};
 use serde_json::Value;
 
@@ -43,6 +43,7 @@ pub struct Arena<'a> {
     /// The first six are the whole of each kind.
     variants: Vec<Rc<Variant<'a>>>,
     intersections: HashMap<(VariantId, VariantId), Option<VariantId>>,
+    whole_kinds: Rc<[VariantId]>,
     depth: usize,
     work: usize,
     /// What could not be understood, and so is never called compatible.
@@ -54,17 +55,18 @@ impl<'a> Arena<'a> {
         let variants = Kind::ALL.map(|kind| Rc::new(Variant { kind, ..Variant::default() })).into();
         Self {
             nodes: Vec::new(),
-            ids: HashMap::new(),
+            ids: HashMap::default(),
             variants,
-            intersections: HashMap::new(),
+            intersections: HashMap::default(),
+            whole_kinds: (0..Kind::ALL.len()).collect(),
             depth: 0,
             work: 0,
             problems: Vec::new(),
         }
     }
 
-    pub fn anything() -> Form<'a> {
-        Form { variants: (0..Kind::ALL.len()).collect(), default: None }
+    pub fn anything(&self) -> Form<'a> {
+        Form { variants: Rc::clone(&self.whole_kinds), default: None }
     }
 
     pub fn value(&self, node: NodeId) -> &'a Value {
@@ -164,7 +166,7 @@ impl<'a> Arena<'a> {
                 "a `$ref` leads back to itself without passing through a field or an item"
                     .to_owned(),
             );
-            return Self::anything();
+            return self.anything();
         }
         if self.depth == MAX_DEPTH {
             self.problem(
@@ -173,7 +175,7 @@ impl<'a> Arena<'a> {
                 "$",
                 format!("`$ref`, `allOf`, `anyOf` and `oneOf` nest more than {MAX_DEPTH} deep"),
             );
-            return Self::anything();
+            return self.anything();
         }
         (self.nodes[node].is_in_progress, self.depth) = (true, self.depth + 1);
         let form = self.normalize(node);
@@ -182,19 +184,19 @@ impl<'a> Arena<'a> {
     }
 
     pub fn form(&mut self, all: &[NodeId]) -> Form<'a> {
-        all.iter().fold(Self::anything(), |form, &node| {
+        all.iter().fold(self.anything(), |form, &node| {
             let next = self.form_of(node);
             self.intersect(&form, &next)
         })
     }
 
     pub fn is_anything(&mut self, all: &[NodeId]) -> bool {
-        self.form(all).variants == Self::anything().variants
+        self.form(all).variants == self.whole_kinds
     }
 
     pub fn intersect(&mut self, a: &Form<'a>, b: &Form<'a>) -> Form<'a> {
-        let (default, anything) = (a.default.or(b.default), Self::anything().variants);
-        if a.variants == anything
+        let default = a.default.or(b.default);
+        if a.variants == self.whole_kinds
             || a.variants == b.variants
             || !self.spend(a.variants.len() * b.variants.len())
         {

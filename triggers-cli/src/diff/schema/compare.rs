@@ -1,7 +1,9 @@
 //! Walks two normal forms together, nearest places first.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::arena::{Arena, Form, VariantId};
 use super::number::{Bound, Side, canonical};
@@ -52,7 +54,7 @@ pub(super) struct Walk<'w, 'a> {
     /// A shared definition is compared, and reported, at the first place that reaches it.
     seen_unions: HashSet<(Vec<VariantId>, Vec<VariantId>, bool)>,
     seen_variants: HashSet<(VariantId, VariantId, bool)>,
-    seen_facets: HashSet<[*const [AllOf]; 2]>,
+    seen_facets: HashSet<([*const [AllOf]; 2], bool)>,
     changes: Vec<Change>,
 }
 
@@ -62,9 +64,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             arena,
             prints: Fingerprints::default(),
             steps: VecDeque::new(),
-            seen_unions: HashSet::new(),
-            seen_variants: HashSet::new(),
-            seen_facets: HashSet::new(),
+            seen_unions: HashSet::default(),
+            seen_variants: HashSet::default(),
+            seen_facets: HashSet::default(),
             changes: Vec::new(),
         }
     }
@@ -358,9 +360,10 @@ impl<'w, 'a> Walk<'w, 'a> {
             "patternProperties" | "additionalProperties" => place.join("{}", &[]),
             keyword => Place { under: place.under.or(Some(keyword)), ..place.clone() },
         };
-        // A `oneOf` is a facet of each of its variants.
-        if new.keyword == "oneOf"
-            && !self.seen_facets.insert([old, new].map(|facet| Rc::as_ptr(&facet.subschemas)))
+        // The variants of a union share its facets.
+        if !self
+            .seen_facets
+            .insert(([old, new].map(|facet| Rc::as_ptr(&facet.subschemas)), place.under.is_some()))
         {
             return;
         }

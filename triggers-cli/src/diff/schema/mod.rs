@@ -11,9 +11,11 @@ mod normalize;
 mod number;
 mod objects;
 mod pairing;
+mod unevaluated;
 mod union;
 mod variant;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::error::Error;
 use std::ops::Range;
@@ -26,12 +28,14 @@ use self::arena::{Arena, NodeId, UNFETCHED};
 use self::compare::Walk;
 use super::change::{Change, key_warning};
 use super::rules;
+use super::sides::both;
 
 /// Schemas by their path within a folder.
 pub type Files<'a> = BTreeMap<&'a str, &'a Value>;
 
 pub fn compare(old: &Files<'_>, new: &Files<'_>) -> Result<Vec<Change>, referencing::Error> {
-    let (old_registry, new_registry) = (registry(old)?, registry(new)?);
+    let (old_registry, new_registry) = both(old, new, registry);
+    let (old_registry, new_registry) = (old_registry?, new_registry?);
     let (mut arena, mut changes) = (Arena::new(), Vec::new());
     let shared: Vec<_> = old.keys().copied().filter(|name| new.contains_key(name)).collect();
     let old_roots = roots(&mut arena, &old_registry, &shared)?;
@@ -111,11 +115,9 @@ fn key_warnings(arena: &Arena<'_>, old: Range<NodeId>, new: Range<NodeId>) -> Ve
     let keys = |nodes: Range<NodeId>| {
         nodes.filter_map(|node| arena.value(node)["properties"].as_object()).flatten()
     };
-    let known: HashSet<_> = keys(old).map(|(key, _)| key).collect();
-    keys(new)
-        .filter(|(key, _)| !known.contains(key))
-        .filter_map(|(key, schema)| key_warning(key, key.clone(), schema))
-        .collect()
+    let known = LazyCell::new(|| keys(old).map(|(key, _)| key).collect::<HashSet<_>>());
+    let warnings = keys(new).filter_map(|(key, schema)| key_warning(key, key.clone(), schema));
+    warnings.filter(|warning| !known.contains(&warning.place)).collect()
 }
 
 fn uri(name: &str) -> String {

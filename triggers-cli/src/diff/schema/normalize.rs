@@ -73,7 +73,7 @@ impl<'a> Arena<'a> {
         let keywords = match self.value(node) {
             Value::Object(keywords) => keywords,
             Value::Bool(false) => return Form::default(),
-            Value::Bool(true) => return Self::anything(),
+            Value::Bool(true) => return self.anything(),
             other => {
                 self.problem(
                     rules::CHANGE_UNJUDGED,
@@ -81,12 +81,12 @@ impl<'a> Arena<'a> {
                     "$",
                     format!("a {} stands where a schema should", Kind::of(other).name()),
                 );
-                return Self::anything();
+                return self.anything();
             }
         };
         let is_bare_ref = self.is_legacy(node) && keywords.contains_key("$ref");
         let own = if is_bare_ref {
-            Self::anything().variants
+            self.anything().variants
         } else {
             self.own_variants(node, keywords).into()
         };
@@ -116,9 +116,11 @@ impl<'a> Arena<'a> {
             };
             form = forms.iter().fold(form, |form, next| self.intersect(&form, next));
         }
-        for keyword in ["unevaluatedItems", "unevaluatedProperties"] {
-            if let Some(schema) = keywords.get(keyword).filter(|_| !self.is_legacy(node)) {
-                form = self.with_unevaluated(node, &form, keyword, schema);
+        for (kind, keyword) in
+            [(Kind::Array, "unevaluatedItems"), (Kind::Object, "unevaluatedProperties")]
+        {
+            if keywords.contains_key(keyword) && !self.is_legacy(node) {
+                form = self.with_unevaluated(node, &form, kind, keyword);
             }
         }
         form
@@ -288,35 +290,6 @@ impl<'a> Arena<'a> {
             _ => return None,
         }
         Some(())
-    }
-
-    /// `unevaluated..` is `additional..` over all that is applied in place. That is exact for one
-    /// plain variant; otherwise a facet keeps it from being taken for the other.
-    fn with_unevaluated(
-        &mut self,
-        node: NodeId,
-        form: &Form<'a>,
-        keyword: &'a str,
-        schema: &'a Value,
-    ) -> Form<'a> {
-        let (rest, kind) = (vec![self.child(node, schema)], kind_of(keyword));
-        let count = form.variants.iter().filter(|&&id| Some(self.variant(id).kind) == kind).count();
-        let close = |&id: &VariantId| {
-            let variant = self.variant(id);
-            if Some(variant.kind) != kind || !variant.rest.is_empty() {
-                return Some(id);
-            }
-            let mut variant = Variant { rest: rest.clone(), ..(*variant).clone() };
-            if count > 1 || !variant.facets.is_empty() {
-                variant.facets.push(Facet {
-                    keyword,
-                    literal: String::new(),
-                    subschemas: [].into(),
-                });
-            }
-            self.add(variant)
-        };
-        Form { variants: form.variants.iter().filter_map(close).collect(), default: form.default }
     }
 }
 

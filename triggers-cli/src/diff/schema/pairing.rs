@@ -2,7 +2,7 @@
 //!
 //! This is a guess. Every pair is then compared in full, so a wrong one can only show more changes.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::arena::{Arena, VariantId};
@@ -18,7 +18,7 @@ pub struct Pairing {
 }
 
 #[derive(Default)]
-pub struct Fingerprints(HashMap<(VariantId, u8), u64>);
+pub struct Fingerprints(foldhash::HashMap<(VariantId, u8), u64>);
 
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -78,6 +78,17 @@ impl Fingerprints {
             return Pairing { pairs: vec![(*old, *new)], ..Pairing::default() };
         }
         let mut pairing = Pairing { pairs: Vec::new(), removed: old.to_vec(), added: new.to_vec() };
+        // Most unions are tagged, and tags cost far less than fingerprints.
+        let tags: Vec<Vec<_>> = [old, new]
+            .iter()
+            .map(|side| side.iter().map(|&id| arena.tags(&arena.variant(id))).collect())
+            .collect();
+        if tags[0] == tags[1] && tags[0].iter().collect::<HashSet<_>>().len() == old.len() {
+            return Pairing {
+                pairs: old.iter().copied().zip(new.iter().copied()).collect(),
+                ..Pairing::default()
+            };
+        }
         let mut print = |id| self.variant(arena, id, FINGERPRINT_DEPTH);
         pairing.pair_by(|id| Some(print(id)));
         // A union may list one schema twice.

@@ -22,7 +22,7 @@ impl<'a> Arena<'a> {
             .flat_map(|(branch, form)| form.variants.iter().map(move |&id| (branch, id)))
             .collect();
         if !self.spend(variants.len()) {
-            return Self::anything();
+            return self.anything();
         }
         let facet = Facet { keyword: "oneOf", literal: String::new(), subschemas: branches.into() };
         for kind in Kind::ALL.into_iter().filter(|_| is_exclusive) {
@@ -50,8 +50,11 @@ impl<'a> Arena<'a> {
 
     /// Joins plain lists of values into one, and drops each variant that a wider one takes in.
     pub(super) fn unite(&mut self, mut ids: Vec<VariantId>) -> Rc<[VariantId]> {
-        ids.sort_unstable();
+        ids.sort_unstable_by_key(|&id| (self.variant(id).kind, id));
         ids.dedup();
+        if ids.iter().map(|&id| self.variant(id).kind).is_sorted_by(|a, b| a < b) {
+            return ids.into();
+        }
         let mut united = Vec::new();
         for kind in Kind::ALL {
             let mut group: Vec<_> = ids

@@ -128,7 +128,7 @@ impl<'a> Variant<'a> {
             self.fields.values().chain(&self.prefix).chain([&self.rest]).map(|all| 1 + all.len());
         subschemas.sum::<usize>()
             + self.required.len()
-            + self.facets.len()
+            + self.facets.iter().map(|facet| 1 + facet.literal.len() / 16).sum::<usize>()
             + self.values.as_ref().map_or(0, BTreeSet::len)
     }
 
