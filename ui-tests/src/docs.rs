@@ -3,6 +3,12 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
+#[doc = include_str!("../../docs/calling.md")]
+mod calling {}
+
+#[doc = include_str!("../../docs/ci.md")]
+mod ci {}
+
 #[doc = include_str!("../../docs/derives.md")]
 mod derives {}
 
