@@ -149,7 +149,10 @@ fn schema(bytes: &[u8]) {
 
 /// Whatever a derive is given, it writes Rust.
 fn derive(bytes: &[u8]) {
-    let Ok(file) = syn::parse_file(&String::from_utf8_lossy(bytes)) else { return };
+    // rustc's lexer refuses this prefix before any derive could see it, and proc-macro2's takes it.
+    let Ok(file) = syn::parse_file(&String::from_utf8_lossy(bytes).replace("k#", "")) else {
+        return;
+    };
     for item in file.items {
         let input = match item {
             syn::Item::Struct(item) => item.into(),

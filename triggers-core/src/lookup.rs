@@ -32,7 +32,8 @@ pub trait LookupParams: Sized + 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a lookup's result: it does not derive `LookupResult`",
     label = "answers with `{Self}`",
-    note = "a result is one struct with named fields; put `#[derive(LookupResult)]` on it"
+    note = "a result is one struct with named fields; put `#[derive(LookupResult)]` on it",
+    note = "`Answer<R>` already holds an `Option`, and a lookup cannot answer with a list"
 )]
 pub trait LookupResult: 'static {
     /// The declared result fields, in declaration order.

@@ -136,7 +136,10 @@ fn unknown<'a>(
     written: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Finding {
-    let listed = || format!("there is: {}", known.clone().take(20).collect::<Vec<_>>().join(", "));
+    let listed = || match known.clone().take(20).collect::<Vec<_>>().join(", ") {
+        names if names.is_empty() => "it has none".to_owned(),
+        names => format!("use one of: {names}"),
+    };
     Finding::failure(message).help(did_you_mean(written, known.clone()).unwrap_or_else(listed))
 }
 
@@ -166,7 +169,7 @@ async fn once(caller: &Caller, limits: Limits) -> Report {
     }
     report.row([
         "latency",
-        &format!("{:.2} ms of the {} ms timeout", millis(latency), millis(limits.timeout())),
+        &format!("{:.2} ms of the {} ms timeout", millis(latency), millis(timeout(limits))),
     ]);
     let data = [
         ("port", json!(outcome.port())),
@@ -176,16 +179,19 @@ async fn once(caller: &Caller, limits: Limits) -> Report {
     ];
     data.into_iter().for_each(|(key, value)| report.set(key, value));
     report.set("latency_ms", millis(latency));
-    report.set("timeout_ms", limits.timeout().as_millis());
+    report.set("timeout_ms", timeout(limits).as_millis());
     report
 }
 
 /// `share` says of how many calls this is true.
 fn failed(outcome: &Outcome, share: &str) -> Finding {
-    Finding::error(
-        outcome.event().degraded.map_or(outcome.label(), Into::into),
-        format!("{share}{outcome}"),
-    )
+    let label = if matches!(outcome, Outcome::Error(_)) { "error_reply" } else { outcome.label() };
+    Finding::error(outcome.event().degraded.map_or(label, Into::into), format!("{share}{outcome}"))
+}
+
+/// What the first call of an attempt is given.
+fn timeout(limits: Limits) -> Duration {
+    limits.timeout().min(limits.attempt_budget())
 }
 
 fn millis(duration: Duration) -> f64 {

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use indicatif::ProgressBar;
 use triggers_core::engine::{Degraded, Limits, Outcome, Port};
 
-use super::{Caller, failed, millis};
+use super::{Caller, failed, millis, timeout};
 use crate::report::{Finding, Report, Severity};
 
 /// Waits as long as a handler may run, and never opens the breaker, so that every call is timed.
@@ -32,7 +32,7 @@ pub(super) async fn run(caller: &Caller, calls: NonZeroU32, limits: Limits) -> R
         {
             latencies.push(latency);
         }
-        let is_late = latency > limits.timeout();
+        let is_late = latency > timeout(limits);
         streak = if is_late { streak + 1 } else { 0 };
         longest_streak = streak.max(longest_streak);
         let outcome = if is_late { Outcome::Degraded(Degraded::Timeout) } else { outcome };
@@ -70,9 +70,9 @@ pub(super) async fn run(caller: &Caller, calls: NonZeroU32, limits: Limits) -> R
     }
     let share =
         results.get("timeout").map_or(0.0, |(count, _)| f64::from(*count) / f64::from(calls.get()));
-    report.row([format!("over {} ms", millis(limits.timeout())), format!("{:.2}%", share * 100.0)]);
+    report.row([format!("over {} ms", millis(timeout(limits))), format!("{:.2}%", share * 100.0)]);
     report.set("over_timeout_share", share);
-    report.set("timeout_ms", limits.timeout().as_millis());
+    report.set("timeout_ms", timeout(limits).as_millis());
     if longest_streak >= limits.breaker_trip() {
         let message = format!(
             "{longest_streak} calls in a row were over the timeout, which opens an engine's breaker for every flow and tenant"

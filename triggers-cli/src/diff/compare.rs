@@ -1,6 +1,6 @@
 //! Compares two sets of files, each a manifest or a schema.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
@@ -41,41 +41,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
     let mut services = Services::default();
     let mut changes = schema::compare(&values(&old_schemas), &values(&new_schemas))
         .map_err(|error| anyhow!("a `$id` or `$ref` is malformed: {error}"))?;
-    for name in BTreeSet::from_iter(old_manifests.keys().chain(new_manifests.keys())) {
-        let read = |side: &Documents<'_>| {
-            side.get(name).map(|document| document.source.manifest()).transpose()
-        };
-        let (before, after) = (read(&old_manifests)?, read(&new_manifests)?);
-        let Some(service) = before.as_ref().or(after.as_ref()).map(|manifest| &*manifest.service)
-        else {
-            continue;
-        };
-        let whole = |rule, verb| {
-            vec![Change {
-                rule,
-                place: service.to_owned(),
-                message: format!("the manifest of service {service:?} is {verb}"),
-                at: None,
-            }]
-        };
-        let found = match (&before, &after) {
-            (Some(before), Some(after)) => {
-                manifest::compare(before, after, |index| new_manifests[name].lookup(index))
-            }
-            (Some(_), None) => whole(rules::SERVICE_REMOVED, "removed"),
-            (None, _) => whole(rules::SERVICE_ADDED, "new"),
-        };
-        for change in found {
-            services.note(service, change.rule, &change.place, &change.message);
-            changes.push(if name.is_empty() {
-                change
-            } else {
-                Change { place: format!("{name}:{}", change.place), ..change }
-            });
-        }
-        services.old.extend(before);
-        services.new.extend(after);
-    }
+    changes.extend(manifest_changes(&old_manifests, &new_manifests, &mut services)?);
 
     let mut locations: Locations =
         changes.iter().filter_map(|change| Some((change.at?, None))).collect();
@@ -93,6 +59,75 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
         location: at.and_then(|at| locations[&at].clone()),
     };
     Ok(Comparison { changes: changes.into_iter().map(judged).collect(), services })
+}
+
+/// A manifest is compared with the one of its name or, if its file was renamed, of its service.
+fn manifest_changes(
+    old: &Documents<'_>,
+    new: &Documents<'_>,
+    services: &mut Services,
+) -> Result<Vec<Change>> {
+    let mut unpaired = old
+        .iter()
+        .map(|(name, document)| Ok((*name, document.source.manifest()?)))
+        .collect::<Result<BTreeMap<_, _>>>()?;
+    let mut changes = Vec::new();
+    let mut add = |name: &str, service: &str, found: Vec<Change>, services: &mut Services| {
+        for change in found {
+            services.note(service, change.rule, &change.place, &change.message);
+            changes.push(if name.is_empty() {
+                change
+            } else {
+                Change { place: format!("{name}:{}", change.place), ..change }
+            });
+        }
+    };
+    let whole = |rule, service: &str, verb| {
+        vec![Change {
+            rule,
+            place: service.to_owned(),
+            message: format!("the manifest of service {service:?} is {verb}"),
+            at: None,
+        }]
+    };
+    for (name, document) in new {
+        let after = document.source.manifest()?;
+        let renamed = || {
+            unpaired
+                .iter()
+                .find(|(name, before)| before.service == after.service && !new.contains_key(*name))
+                .map(|(name, _)| *name)
+        };
+        let old_name = Some(*name).filter(|name| old.contains_key(name)).or_else(renamed);
+        match old_name.and_then(|name| unpaired.remove(name)) {
+            Some(before) => {
+                add(
+                    name,
+                    &before.service,
+                    manifest::compare(&before, &after, |index| document.lookup(index)),
+                    services,
+                );
+                services.old.push(before);
+            }
+            None => add(
+                name,
+                &after.service,
+                whole(rules::SERVICE_ADDED, &after.service, "new"),
+                services,
+            ),
+        }
+        services.new.push(after);
+    }
+    for (name, before) in unpaired {
+        add(
+            name,
+            &before.service,
+            whole(rules::SERVICE_REMOVED, &before.service, "removed"),
+            services,
+        );
+        services.old.push(before);
+    }
+    Ok(changes)
 }
 
 /// The lookup manifests and the schemas. The record that `triggers schemas` keeps is neither.

@@ -83,8 +83,18 @@ impl Diff {
             changes.extend(services.effects_on(&flow?));
         }
 
-        let version =
-            self.old.iter().rev().find_map(|part| verdict::version_number(part.to_str()?));
+        let path = self.old.canonicalize().unwrap_or_else(|_| self.old.clone());
+        let in_path = path
+            .iter()
+            .rev()
+            .filter_map(|part| part.to_str())
+            .take(3)
+            .find_map(verdict::version_number);
+        let version = changes
+            .iter()
+            .filter_map(|change| verdict::version_number(change.place.split_once('/')?.0))
+            .max()
+            .or(in_path);
         let mut report = verdict::report(changes, &self.acknowledged, version.unwrap_or(1))?;
         if has_manifests {
             report.summary += if reregisters {

@@ -1,29 +1,37 @@
 //! Files as a git commit has them.
 
 use std::ffi::OsStr;
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::snapshot::is_listed;
+use super::snapshot::{has_extension, is_hidden};
 use super::{Snapshot, Source};
+
+const MAX_LINKS: usize = 8;
 
 /// A git checkout, by its top folder.
 pub struct Checkout(pub PathBuf);
 
 impl Checkout {
-    /// The checkout around `path`, which need not exist, and `path` within it.
+    /// The checkout around `path`, which need not exist, and `path` within it. Links within the
+    /// checkout are left for git to follow, since a commit may have had them point elsewhere.
     pub fn around(path: &Path) -> Result<(Self, String)> {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let path = std::path::absolute(path)?;
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path);
         let top = Self(folder.to_owned())
             .line(&["rev-parse", "--show-toplevel"])
             .with_context(|| format!("{} is not in a git checkout", path.display()))?;
         let top = Path::new(&top).canonicalize()?;
-        let within = folder.canonicalize()?.strip_prefix(&top)?.join(path.strip_prefix(folder)?);
+        let is_top = |folder: &&Path| folder.canonicalize().is_ok_and(|folder| folder == top);
+        let within = match path.ancestors().find(is_top).and_then(|top| path.strip_prefix(top).ok())
+        {
+            Some(within) if !within.iter().any(|part| part == "..") => within.to_owned(),
+            _ => folder.canonicalize()?.strip_prefix(&top)?.join(path.strip_prefix(folder)?),
+        };
         Ok((Self(top), within.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")))
     }
 
@@ -33,9 +41,11 @@ impl Checkout {
             .with_context(|| format!("git has no commit {reference:?} in {}; check the name, and in a shallow CI checkout fetch it first", self.0.display()))
     }
 
-    /// The last commit that changed `path`, if any did.
-    pub fn last_change(&self, path: &str) -> Option<String> {
-        self.line(&["rev-list", "-1", "HEAD", "--", path]).ok().filter(|commit| !commit.is_empty())
+    /// The last few commits that changed `path`, newest first.
+    pub fn last_changes(&self, path: &str, count: usize) -> Vec<String> {
+        let commits =
+            self.line(&["rev-list", &format!("-{count}"), "HEAD", "--", path]).unwrap_or_default();
+        commits.lines().map(str::to_owned).collect()
     }
 
     pub fn origin(&self) -> Option<String> {
@@ -44,48 +54,62 @@ impl Checkout {
 
     /// The JSON files under `path`, or the file at `path` by the name "". Empty if it is not there.
     pub fn snapshot(&self, commit: &str, path: &str) -> Result<Snapshot> {
-        let listing = self.run(
-            &[
-                "ls-tree",
-                "-r",
-                "-z",
-                "--name-only",
-                commit,
-                "--",
-                if path.is_empty() { "." } else { path },
-            ],
-            "",
-        )?;
-        let listing = String::from_utf8_lossy(&listing);
-        let files = listing
-            .split_terminator('\0')
-            .filter_map(|file| Some((file.strip_prefix(path)?.trim_start_matches('/'), file)));
-        let files: Vec<_> =
-            files.filter(|(name, _)| name.is_empty() || is_listed(name, &["json"])).collect();
+        let label = |name: &str| format!("{commit:.12}:{}", join(path, name));
+        let mut blobs = Vec::new();
+        let mut pending = vec![(String::new(), 0)];
+        while let Some((name, links)) = pending.pop() {
+            ensure!(
+                links <= MAX_LINKS && !label(&name).contains('\n'),
+                "{} is a loop of links, or has a line break in its name",
+                label(&name)
+            );
+            let found = self.run(
+                &["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"],
+                &format!("{commit}:{}\n", join(path, &name)),
+            )?;
+            match String::from_utf8_lossy(&found).trim_end().split_once(' ') {
+                Some(("blob", id)) => blobs.push((name, id.to_owned())),
+                Some(("tree", id)) => {
+                    for entry in
+                        String::from_utf8_lossy(&self.run(&["ls-tree", "-r", "-z", id], "")?)
+                            .split_terminator('\0')
+                    {
+                        let (head, file) =
+                            entry.split_once('\t').context("git's listing cannot be read")?;
+                        match (head.split(' ').collect::<Vec<_>>().as_slice(), join(&name, file)) {
+                            (_, name) if is_hidden(&name) => {}
+                            (["120000", ..], name) => pending.push((name, links + 1)),
+                            ([_, "blob", id], name) => blobs.push((name, (*id).to_owned())),
+                            (_, name) => bail!(
+                                "{} is a submodule; compare a path inside it, or beside it",
+                                label(&name)
+                            ),
+                        }
+                    }
+                }
+                Some(("symlink", _)) => {
+                    bail!("{} is a link out of the checkout, so git does not have it", label(&name))
+                }
+                _ => {}
+            }
+        }
+        blobs.retain(|(name, _)| name.is_empty() || has_extension(name, &["json"]));
 
-        let requests: String = files.iter().map(|(_, file)| format!("{commit}:{file}\n")).collect();
-        ensure!(
-            requests.lines().count() == files.len(),
-            "a file under {path} has a line break in its name; rename it"
-        );
         let output = self.run(
-            &["cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"],
-            &requests,
+            &["cat-file", "--batch=%(objectsize)"],
+            &blobs.iter().map(|(_, id)| format!("{id}\n")).collect::<String>(),
         )?;
         let mut output = &output[..];
-        let read = |&(name, file): &(&str, &str)| {
-            let (mut header, label) = (String::new(), format!("{commit:.12}:{file}"));
-            output.read_line(&mut header)?;
-            let size: usize = header
-                .trim_end()
-                .strip_prefix("blob ")
-                .with_context(|| format!("git has no file's content at {label}"))?
-                .parse()?;
-            let mut bytes = vec![0; size + "\n".len()];
-            output.read_exact(&mut bytes)?;
-            Ok((name.to_owned(), Source::new(label, &bytes[..size])?))
+        let read = |(name, _): (String, String)| {
+            let mut size = String::new();
+            output.read_line(&mut size)?;
+            let bytes = output
+                .split_off(..size.trim_end().parse::<usize>()? + "\n".len())
+                .context("git's output ends early")?;
+            let source = Source::new(label(&name), &bytes[..bytes.len() - 1])?;
+            Ok((name, source))
         };
-        files.iter().map(read).collect()
+        blobs.into_iter().map(read).collect()
     }
 
     fn line(&self, arguments: &[&str]) -> Result<String> {
@@ -113,4 +137,8 @@ impl Checkout {
         }
         Ok(output.stdout)
     }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    format!("{folder}/{name}").trim_matches('/').to_owned()
 }

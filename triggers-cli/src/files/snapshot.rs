@@ -22,8 +22,7 @@ pub fn snapshot(folder: &Path) -> Result<Snapshot> {
 pub fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<(String, PathBuf)>> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
+    for entry in walk.filter_entry(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
         let entry =
             entry.with_context(|| format!("cannot read the folder {}", folder.display()))?;
         let name = entry
@@ -33,16 +32,19 @@ pub fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<(String, PathBuf)>
             .map(|part| part.to_string_lossy())
             .collect::<Vec<_>>()
             .join("/");
-        if entry.file_type().is_file() && is_listed(&name, extensions) {
+        if entry.file_type().is_file() && has_extension(&name, extensions) {
             files.push((name, entry.into_path()));
         }
     }
     Ok(files)
 }
 
+pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| extensions.contains(&&*extension.to_ascii_lowercase()))
+}
+
 /// Hidden files are an editor's or a tool's.
-pub(super) fn is_listed(name: &str, extensions: &[&str]) -> bool {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    extension.is_some_and(|extension| extensions.contains(&&*extension))
-        && !name.split('/').any(|part| part.starts_with('.'))
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.split('/').any(|part| part.starts_with('.'))
 }

@@ -118,7 +118,7 @@ pub fn slow() -> Vec<Case> {
 
 pub const NO_PARAMS: &str = r#"{"params":{}}"#;
 
-/// What came back, as an engine would read it.
+/// What came back, if it is exactly one of the three arms.
 pub enum Reply {
     Found(Value),
     Absent,
@@ -132,7 +132,12 @@ impl Reply {
         let Some(body) = body else { return Self::Silence };
         let mut reply: Value = serde_json::from_slice(body).unwrap_or_default();
         match reply["found"] {
-            _ if !reply["error"].is_null() => Self::Error,
+            Value::Null | Value::Bool(false)
+                if reply["error"].as_str().is_some_and(|text| !text.is_empty()) =>
+            {
+                Self::Error
+            }
+            _ if !reply["error"].is_null() => Self::Malformed,
             Value::Bool(true) if reply["fields"].is_object() => Self::Found(reply["fields"].take()),
             Value::Bool(false) => Self::Absent,
             _ => Self::Malformed,

@@ -94,7 +94,7 @@ pub fn against_upstream(store: &Store, root: &Path, version: Option<&str>) -> Re
         let fault = match (ours.get(*name), upstream.files.get(*name)) {
             (Some(_), Some(_)) => "differs from upstream's",
             (Some(_), None) => "is no longer upstream",
-            (None, _) => "is new upstream",
+            (None, _) => "is upstream, and not here",
         };
         let finding = Finding::error(
             "upstream_drift",

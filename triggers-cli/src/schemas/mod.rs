@@ -1,5 +1,6 @@
 //! `triggers schemas`.
 
+mod baseline;
 mod check;
 mod ledger;
 mod store;

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::ledger::{self, Ledger};
@@ -61,6 +61,16 @@ impl Store {
     ) -> Result<()> {
         let replaced = self.files(version)?;
         let (staging, folder) = (self.dir.join(STAGING), self.dir.join(version));
+        let ledger_file = self.dir.join(ledger::FILE);
+        let contents =
+            WalkDir::new(&folder).into_iter().filter(|_| schemas.is_some() && folder.exists());
+        let contents = contents.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+        if let Some(link) = contents.iter().chain([&ledger_file]).find(|path| path.is_symlink()) {
+            bail!(
+                "{} is a link, which an update would replace with a copy; give --dir the real folder, or remove the link",
+                link.display()
+            );
+        }
         let mut write = || -> Result<()> {
             fs::create_dir_all(&self.dir)?;
             self.lock()?;
@@ -70,17 +80,13 @@ impl Store {
                 create(&staging.join(version).join(name), schema.text.as_bytes())?;
             }
             // Whatever else the folder holds, such as a README, goes with it.
-            for entry in
-                WalkDir::new(&folder).into_iter().filter(|_| schemas.is_some() && folder.exists())
-            {
-                let entry = entry?;
-                let name = entry.path().strip_prefix(&folder)?;
+            for path in &contents {
+                let name = path.strip_prefix(&folder)?;
                 let target = staging.join(version).join(name);
-                if entry.path().is_dir() && !entry.path_is_symlink() {
+                if path.is_dir() {
                     fs::create_dir_all(target)?;
-                } else if !replaced.contains_key(&*name.to_string_lossy()) && !target.exists() {
-                    fs::hard_link(entry.path(), &target)
-                        .or_else(|_| fs::copy(entry.path(), &target).map(drop))?;
+                } else if !replaced.contains_key(&*name.to_string_lossy()) {
+                    fs::copy(path, target)?;
                 }
             }
             fs::rename(&staging, self.dir.join(READY))?;

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::ledger::{self, Ledger, Version};
+use super::baseline;
+use super::ledger::{Ledger, Version};
 use super::store::Store;
 use super::upstream::{Upstream, differing};
 use crate::diff::compare;
 use crate::diff::verdict::{self, Acknowledged, version_number};
-use crate::files::git::Checkout;
-use crate::files::{Snapshot, Source};
+use crate::files::Snapshot;
 use crate::report::{Finding, Report, Severity, counted};
 
 pub fn run(
@@ -19,8 +19,9 @@ pub fn run(
     version: Option<&str>,
     acknowledged: &Acknowledged,
 ) -> Result<Report> {
-    let mut ledger =
-        Ledger::read(&store.dir)?.unwrap_or_else(|| Ledger::new(version.unwrap_or("v1")));
+    let existing = Ledger::read(&store.dir)?;
+    let novelty = if existing.is_some() { "" } else { ", with a new manifest" };
+    let mut ledger = existing.unwrap_or_else(|| Ledger::new(version.unwrap_or("v1")));
     let version = &version.map_or_else(|| ledger.schema_version.clone(), str::to_owned);
     let (number, folder) = (version_number(version).unwrap_or(1), store.dir.join(version));
     let (local, recorded) =
@@ -42,7 +43,9 @@ pub fn run(
                 "{} is vendored, and recording local files would credit them to upstream's commit; give --upstream",
                 folder.display()
             );
-            let name = std::path::absolute(&store.dir)?
+            let name = store
+                .dir
+                .canonicalize()?
                 .file_name()
                 .map(|name| name.to_string_lossy().into_owned())
                 .unwrap_or_default();
@@ -51,7 +54,7 @@ pub fn run(
     }
     entry.record(incoming);
 
-    let (baseline, unknown) = baseline(store, version, &recorded, &local, upstream.as_ref());
+    let (baseline, unknown) = baseline::find(store, version, &recorded, &local, upstream.as_ref());
     ensure!(
         upstream.is_none() || unknown.is_empty(),
         "{} in {} was changed by hand, and what was recorded cannot be found to compare with; restore it first",
@@ -63,110 +66,65 @@ pub fn run(
         changes.clear();
     }
     let mut report = verdict::report(changes, acknowledged, number)?;
-    let warning = |name| {
-        Finding::new(
-            Severity::Warning,
-            "baseline_unknown",
-            format!(
-                "{name} has changed, and git does not have the version that was recorded, so the change is not judged in full"
-            ),
-        )
-    };
-    report.findings.extend(
-        unknown.iter().map(|name| warning(name).help("commit the folder after each update")),
-    );
+    for name in unknown {
+        let message = format!(
+            "{name} has changed, and git does not have the version that was recorded, so the change is not judged in full"
+        );
+        report.findings.push(
+            Finding::new(Severity::Warning, "baseline_unknown", message)
+                .help("commit the folder after each update"),
+        );
+    }
 
     let is_refused = report.count(Severity::Error) > 0;
     report.set("updated", !is_refused);
-    report.summary = if is_refused {
+    if is_refused {
         let next = format!("v{}", number.saturating_add(1));
-        let first = if upstream.is_some() {
-            String::new()
-        } else {
-            format!(
-                "put the new schemas in {}, restore these, and ",
-                store.dir.join(&next).display()
-            )
-        };
-        format!(
+        let move_them = format!(
+            "put the new schemas in {}, restore these, and ",
+            store.dir.join(&next).display()
+        );
+        let first = if upstream.is_some() { "" } else { &move_them };
+        report.summary = format!(
             "nothing is changed, as this would break {version}; {first}update with --schema-version {next}"
-        )
-    } else {
-        // Files that nothing records, and hand edits, would be lost for good.
-        let is_ours = |name: &str| {
-            recorded.schemas.get(name).is_some_and(|entry| entry.matches(&local[name]))
-        };
-        let at_risk: Vec<_> = differing(&local, incoming)
-            .into_iter()
-            .filter(|name| local.contains_key(*name) && !is_ours(name))
-            .collect();
-        report.findings.extend(at_risk.iter().map(|name| {
-            Finding::new(
-                Severity::Warning,
-                "schema_replaced",
-                format!("{name} had local changes, which are kept beside it as {name}.orig"),
-            )
-        }));
-        let mut files = incoming.clone();
-        files.extend(at_risk.iter().map(|name| (format!("{name}.orig"), local[*name].clone())));
-        store.write(
-            &ledger,
-            version,
-            (!differing(&local, incoming).is_empty()).then_some(&files),
-        )?;
-        let source = upstream
-            .as_ref()
-            .map(|upstream| format!(", from upstream's {}", upstream.path))
-            .unwrap_or_default();
-        format!("recorded {} as {version}{source}", counted(incoming.len(), "schema"))
-    };
+        );
+        return Ok(report);
+    }
+    let files = with_backups(incoming, &local, &recorded, &folder, &mut report);
+    store.write(&ledger, version, (!differing(&local, incoming).is_empty()).then_some(&files))?;
+    let source = upstream
+        .as_ref()
+        .map(|upstream| format!(", from upstream's {}", upstream.path))
+        .unwrap_or_default();
+    report.summary = format!(
+        "recorded {} in {}{source}{novelty}",
+        counted(incoming.len(), "schema"),
+        folder.display()
+    );
     Ok(report)
 }
 
-/// The files as they were recorded, and the names of those for which only a stand-in is found.
-fn baseline(
-    store: &Store,
-    version: &str,
-    recorded: &Version,
+/// `incoming`, and a copy of each file that it would replace and that nothing else has.
+fn with_backups(
+    incoming: &Snapshot,
     local: &Snapshot,
-    upstream: Option<&Upstream<'_>>,
-) -> (Snapshot, Vec<String>) {
-    // Files that were copied in before there was a manifest are what clients know.
-    if recorded.schemas.is_empty() && upstream.is_some() {
-        return (local.clone(), Vec::new());
+    recorded: &Version,
+    folder: &Path,
+    report: &mut Report,
+) -> Snapshot {
+    let mut files = incoming.clone();
+    for (name, file) in
+        differing(local, incoming).into_iter().filter_map(|name| local.get_key_value(name))
+    {
+        if !recorded.schemas.get(name).is_some_and(|entry| entry.matches(file)) {
+            let mut backup = format!("{name}.orig");
+            while folder.join(&backup).exists() {
+                backup += ".orig";
+            }
+            let message = format!("{name} had local changes, which are kept beside it as {backup}");
+            report.findings.push(Finding::new(Severity::Warning, "schema_replaced", message));
+            files.insert(backup, file.clone());
+        }
     }
-    let (committed, vendored) = (
-        committed(store, version),
-        upstream.and_then(|upstream| upstream.as_recorded(&recorded.source)),
-    );
-    let (mut files, mut unknown) = (Snapshot::new(), Vec::new());
-    for (name, entry) in &recorded.schemas {
-        let candidates = [
-            committed.as_ref(),
-            Some(local),
-            vendored.as_ref(),
-            upstream.map(|upstream| &upstream.files),
-        ];
-        let mut candidates = candidates.into_iter().flatten().filter_map(|files| files.get(name));
-        let exact = candidates.clone().find(|file| entry.matches(file));
-        unknown.extend(exact.is_none().then(|| name.clone()));
-        // With no copy at all, an empty schema still shows that the file is removed.
-        let file = exact
-            .or_else(|| candidates.next())
-            .cloned()
-            .or_else(|| Source::new(name.clone(), b"{}").ok());
-        files.extend(file.map(|file| (name.clone(), file)));
-    }
-    (files, unknown)
-}
-
-/// The version's files at the last commit that changed the manifest.
-fn committed(store: &Store, version: &str) -> Option<Snapshot> {
-    let (checkout, manifest) = Checkout::around(&store.dir.join(ledger::FILE)).ok()?;
-    checkout
-        .snapshot(
-            &checkout.last_change(&manifest)?,
-            &format!("{}{version}", manifest.strip_suffix(ledger::FILE)?),
-        )
-        .ok()
+    files
 }

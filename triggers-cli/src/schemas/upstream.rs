@@ -40,7 +40,7 @@ impl<'a> Upstream<'a> {
             .find(|path| root.join(path).is_dir());
         let path = path.with_context(|| {
             format!(
-                "{} has no folder {usual}; give --upstream the top of the checkout",
+                "{} has no folder {usual}; check --schema-version, and that --upstream is the top of the checkout",
                 root.display()
             )
         })?;

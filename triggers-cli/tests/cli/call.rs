@@ -30,7 +30,7 @@ fn values_are_typed_by_the_manifest() {
     );
     assert_eq!(
         (&report["port"], &report["event"], &report["timeout_ms"]),
-        (&json!("ok"), &json!({"status": "ok"}), &json!(1000))
+        (&json!("ok"), &json!({"status": "ok"}), &json!(600))
     );
     assert!(report["latency_ms"].as_f64().unwrap() > 0.0);
     let report = project.finds(&format!("{CALL} conformance_echo s=a=b i=0 d=0 b=false"), 0, &[]);
@@ -41,7 +41,7 @@ fn values_are_typed_by_the_manifest() {
 fn a_failed_port_exits_1_with_its_reason() {
     let (project, service, _server) = serving(1000);
     project.finds(&format!("{CALL} conformance_absent"), 1, &["not_found"]);
-    project.finds(&format!("{CALL} conformance_error"), 1, &["error"]);
+    project.finds(&format!("{CALL} conformance_error"), 1, &["error_reply"]);
     let project = project.with("TRIGGERS_LOOKUP_TIMEOUT_MS", 20);
     let report = project.finds(&format!("{CALL} conformance_sleep ms=500"), 1, &["lookup_timeout"]);
     assert_eq!(
@@ -109,7 +109,12 @@ fn repeat_times_every_call_even_past_the_timeout() {
     let [p50, p99] = ["p50_ms", "p99_ms"].map(|key| report[key].as_f64().unwrap());
     assert!(40.0 <= p50 && p50 <= p99);
 
-    let project = project.with("TRIGGERS_LOOKUP_TIMEOUT_MS", 1000);
+    let project = project
+        .with("TRIGGERS_LOOKUP_TIMEOUT_MS", 1000)
+        .with("TRIGGERS_LOOKUP_ATTEMPT_BUDGET_MS", 20);
+    project.finds(&format!("{CALL} conformance_sleep ms=40 --repeat 1"), 1, &["lookup_timeout"]);
+
+    let project = project.with("TRIGGERS_LOOKUP_ATTEMPT_BUDGET_MS", 1000);
     let report = project.finds(&format!("{CALL} conformance_sleep ms=0 --repeat 50"), 0, &[]);
     assert_eq!(
         (&report["results"], &report["over_timeout_share"]),

@@ -1,6 +1,7 @@
 //! `triggers diff` on folders, and against a git ref.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
@@ -89,4 +90,33 @@ fn a_wrong_ref_or_path_is_never_taken_for_a_new_file() {
     project.cannot("diff --against origin/main m.json", "git has no commit \"origin/main\"");
     project.cannot("diff --against=--output=x m.json", "git has no commit");
     project.cannot("diff --against main gone.json", "on either side");
+}
+
+#[test]
+fn links_are_followed_as_each_side_has_them() {
+    let project = Project::new();
+    project
+        .write("common/c.json", r#"{"type":"string"}"#)
+        .write("schemas/v2/a.json", "{}")
+        .write("other.json", r#"{"type":"null"}"#);
+    symlink("../../common", project.path("schemas/v2/common")).unwrap();
+    symlink("common/c.json", project.path("current.json")).unwrap();
+    project.commit(".");
+
+    project.write("common/c.json", r#"{"type":"integer"}"#);
+    let report =
+        project.finds("diff --against HEAD schemas", 1, &["type_changed@v2/common/c.json:$"]);
+    assert_eq!(report["schema_version"], "v3");
+    fs::remove_file(project.path("current.json")).unwrap();
+    symlink("other.json", project.path("current.json")).unwrap();
+    project.finds("diff --against HEAD current.json", 1, &["type_changed@$"]);
+}
+
+#[test]
+fn a_manifest_whose_file_is_renamed_is_the_same_service() {
+    Project::new().write("old/a.json", PRESENCE).write("new/b.json", PRESENCE).finds(
+        "diff old new",
+        0,
+        &[],
+    );
 }

@@ -351,6 +351,8 @@ fn enums_and_unions_name_the_member() {
 #[test]
 fn a_file_of_definitions_alone_is_compared_by_name() {
     let old = json!({"$defs": {"Task": a(json!({"type": "string"})), "Gone": {}}});
+    let nested = |ty| json!({"type": "object", "$defs": {"A": {"$defs": {"B": {"type": ty}}}}});
+    changes(nested("string"), nested("integer"), &["type_changed@A/B"]);
     changes(
         old,
         json!({"$defs": {"Task": a(json!({"type": "null"})), "New": {}}}),
@@ -414,5 +416,91 @@ fn a_schema_past_a_limit_is_not_called_compatible() {
     let choice = |n: usize| json!({"anyOf": [{"required": [format!("a{n}")]}, {"required": [format!("b{n}")]}]});
     for schema in [deep, json!({"allOf": (0..40).map(choice).collect::<Vec<_>>()})] {
         changes(schema.clone(), schema, &["change_unjudged@$"]);
+    }
+}
+
+#[test]
+fn a_union_whose_members_have_names_may_gain_an_optional_field() {
+    let with_default_tag = |tag: &str, fields| and(tagged(tag, fields), json!({"required": []}));
+    let pets =
+        |cat| json!({"oneOf": [with_default_tag("cat", cat), with_default_tag("dog", json!({}))]});
+    changes(
+        pets(json!({})),
+        pets(json!({"age": {}})),
+        &[r#"optional_field_added@$(kind="cat").age"#],
+    );
+    let mut more = pets(json!({}));
+    more["oneOf"].as_array_mut().unwrap().push(with_default_tag("eel", json!({})));
+    changes(pets(json!({})), more, &[r#"variant_added@$(kind="eel")"#]);
+
+    let flattened = |run| json!({"type": "object", "oneOf": [{"properties": {"run": run}, "required": ["run"]}, {"properties": {"stop": {}}, "required": ["stop"]}], "title": ""});
+    changes(
+        flattened(json!({"type": "object"})),
+        flattened(a(json!({}))),
+        &["optional_field_added@$(run).run.a"],
+    );
+
+    let list = |title: &str, fields: Value| json!({"type": "array", "items": {"title": title, "type": "object", "properties": fields}});
+    let (old, new) = (
+        json!([list("A", json!({"a": {}})), list("B", json!({"b": {}}))]),
+        json!([list("B", json!({"b": {}, "z": {}})), list("A", json!({"a": {}, "z": {}}))]),
+    );
+    changes(
+        json!({"anyOf": old}),
+        json!({"anyOf": new}),
+        &["optional_field_added@$([A])[].z", "optional_field_added@$([B])[].z"],
+    );
+}
+
+#[test]
+fn a_default_is_compared_by_what_it_means() {
+    let model = |fields: Value, default: Value| {
+        a(json!({"type": "object", "properties": fields, "default": default}))
+    };
+    let old = model(json!({"x": {"default": 0}}), json!({"x": 1}));
+    changes(
+        old.clone(),
+        model(
+            json!({"x": {"default": 0}, "y": {}, "z": {"default": 5}}),
+            json!({"x": 1, "y": [], "z": 5}),
+        ),
+        &["optional_field_added@$.a.y", "optional_field_added@$.a.z"],
+    );
+    changes(old, model(json!({"x": {"default": 0}}), json!({"x": 0})), &["default_changed@$.a"]);
+    changes(a(json!({"default": []})), a(json!({})), &[]);
+    changes(a(json!({"default": []})), a(json!({"default": [1]})), &["default_changed@$.a"]);
+}
+
+#[test]
+fn a_map_does_not_become_a_model_in_silence() {
+    let map = json!({"type": "object", "additionalProperties": true});
+    changes(map.clone(), a(json!({"type": "integer"})), &["type_changed@$"]);
+    changes(map.clone(), and(a(json!({})), map), &["optional_field_added@$.a"]);
+    let pattern = json!({"type": "object", "patternProperties": {"^a": {"type": "string"}}});
+    changes(
+        pattern.clone(),
+        and(a(json!({"type": "integer"})), pattern),
+        &["optional_field_added@$.a", "type_changed@$.a"],
+    );
+    changes(
+        json!({"propertyNames": {"enum": ["a"]}}),
+        json!({"propertyNames": {"enum": ["a", "b"]}}),
+        &["enum_value_added@${key}=b"],
+    );
+}
+
+#[test]
+fn wide_unions_and_sums_stay_within_the_limit() {
+    let members: Vec<_> = (0..5000).map(|n| tagged(&n.to_string(), json!({}))).collect();
+    let fields: Map<_, _> = (0..5000)
+        .map(|n| (format!("f{n}"), json!({"anyOf": [{"$ref": "#/$defs/wide"}, {"type": "null"}]})))
+        .collect();
+    let parts: Vec<_> =
+        (0..5000).map(|n| json!({"type": "object", "properties": {format!("f{n}"): {}}})).collect();
+    for schema in [
+        json!({"properties": fields, "$defs": {"wide": {"oneOf": members}}}),
+        json!({"allOf": parts}),
+    ] {
+        changes(schema.clone(), schema, &[]);
     }
 }

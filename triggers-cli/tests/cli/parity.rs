@@ -131,7 +131,14 @@ async fn each_broken_responder_fails_its_own_cases() {
     fn replace(reply: &mut Value, is_wanted: bool, other: Value) {
         *reply = if is_wanted { other } else { reply.take() };
     }
-    let faults: [(&str, Fault, &[&str]); 8] = [
+    let faults: [(&str, Fault, &[&str]); 9] = [
+        (
+            "found_and_error",
+            |sent, reply| {
+                replace(reply, sent["params"]["i"] == "many", json!({"found": true, "error": "no"}))
+            },
+            &["words_for_int"],
+        ),
         ("wrong_group", |_, _| {}, &["queue_group"]),
         (
             "omits_found",

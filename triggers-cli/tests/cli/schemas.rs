@@ -162,6 +162,8 @@ fn a_hand_edit_neither_hides_a_break_nor_is_lost() {
 
     project.publish(TASK);
     project.finds(UPDATE, 0, &["schema_replaced"]);
+    project.write("schemas/v1/task.schema.json", "{}").finds(UPDATE, 0, &["schema_replaced"]);
+    assert_eq!(project.read("schemas/v1/task.schema.json.orig.orig"), "{}");
     assert_eq!(
         [
             project.read("schemas/v1/task.schema.json"),
@@ -314,4 +316,30 @@ fn our_own_schemas_are_as_recorded() {
         check.args(["schemas", "check"]).current_dir(testkit::workspace().join("triggers-core")),
     );
     assert_eq!(summary, "4 schemas checked; none differs from manifest.json\n");
+}
+
+#[test]
+fn the_recorded_file_is_found_in_a_later_commit_than_its_manifest() {
+    let (project, task) = (Project::new(), "schemas/v1/task.schema.json");
+    project.write(task, EXTENDED).finds(
+        "schemas update --dir schemas/v1/..",
+        0,
+        &["schema_added@task.schema.json"],
+    );
+    project.write(task, TASK).commit(".");
+    project.write(task, EXTENDED).commit(".");
+    project.write(task, TASK).finds(
+        "schemas update",
+        1,
+        &["field_removed@task.schema.json:$.note"],
+    );
+}
+
+#[test]
+fn a_link_is_not_replaced_with_a_copy() {
+    let (project, _) = Project::vendoring();
+    fs::rename(project.path("schemas/v1"), project.path("real")).unwrap();
+    std::os::unix::fs::symlink("../real", project.path("schemas/v1")).unwrap();
+    project.publish(EXTENDED);
+    project.cannot(UPDATE, "schemas/v1 is a link");
 }

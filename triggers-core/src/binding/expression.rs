@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cel::common::ast::{EntryExpr, Expr};
+use cel::common::ast::{EntryExpr, Expr, LiteralValue};
 use cel::objects::Map;
 use cel::parser::PrattParser;
 use cel::{Context, Env, ExecutionError, IdedExpr, RuntimeOptions, Value};
@@ -17,6 +17,8 @@ const MAX_ITERATIONS: u64 = 10_000;
 /// A few iterations can still double a string each time, so growth is bounded before any run.
 const MAX_WEIGHT: usize = 20_000;
 
+pub(super) const NOT_SCALAR: &str = "does not give a flat scalar";
+
 static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let mut env = Env::stdlib().with_optional_support(false);
     env.set_options(RuntimeOptions::default().with_max_iterations(MAX_ITERATIONS));
@@ -28,6 +30,7 @@ pub(crate) struct Expression {
     pub(super) root: IdedExpr,
     /// The record's fields that it reads, each once.
     pub(crate) fields: Vec<String>,
+    pub(super) tested_for_null: Vec<String>,
 }
 
 impl Expression {
@@ -64,7 +67,7 @@ impl Expression {
         fields.retain(|name| !survey.calls_type || ENV.types().find_type(name).is_none());
         fields.sort();
         fields.dedup();
-        Ok(Self { root, fields })
+        Ok(Self { tested_for_null: survey.tested_for_null, root, fields })
     }
 
     /// The error completes "the expression ..", and shows no value of the record's.
@@ -81,15 +84,13 @@ impl Expression {
             Ok(Value::Float(_)) => Err("gives NaN or infinity"),
             Ok(Value::String(value)) => Ok(Arc::unwrap_or_clone(value).into()),
             Ok(Value::Null) => Ok(Json::Null),
-            Ok(_) => Err("does not give a flat scalar"),
+            Ok(_) => Err(NOT_SCALAR),
             Err(ExecutionError::IterationBudgetExceeded { .. }) => Err("takes too many iterations"),
             Err(ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_)) => {
                 Err("divides by zero")
             }
             Err(ExecutionError::Overflow(..)) => Err("overflows"),
-            Err(_) => Err(
-                "fails on this record, where a field is missing or its type or format does not fit",
-            ),
+            Err(_) => Err("fails, as a value is missing or its type or format does not fit"),
         }
     }
 }
@@ -119,6 +120,7 @@ fn to_cel(value: &Json) -> Value {
 #[derive(Default)]
 struct Survey<'a> {
     fields: Vec<String>,
+    tested_for_null: Vec<String>,
     calls_type: bool,
     depth: u16,
     /// The loop variables in scope, with the weight of what each stands for.
@@ -151,6 +153,21 @@ impl<'a> Survey<'a> {
                     ));
                 }
                 self.calls_type |= name == "type";
+                if name == "type"
+                    || call
+                        .args
+                        .iter()
+                        .any(|argument| matches!(argument.expr, Expr::Literal(LiteralValue::Null)))
+                {
+                    let named = |argument: &IdedExpr| {
+                        if let Expr::Ident(name) = &argument.expr {
+                            Some(name.clone())
+                        } else {
+                            None
+                        }
+                    };
+                    self.tested_for_null.extend(call.args.iter().filter_map(named));
+                }
                 self.weigh_all(call.target.as_deref().into_iter().chain(&call.args))?
             }
             Expr::Comprehension(each) => {

@@ -6,7 +6,8 @@ use std::ops::BitOr;
 use cel::IdedExpr;
 use cel::common::ast::{Expr, LiteralValue, operators as op};
 
-use super::expression::Expression;
+use super::Record;
+use super::expression::{Expression, NOT_SCALAR};
 use crate::field::FieldType;
 
 /// A set of types. It takes seven bits, which leaves the flow analysis one of its own.
@@ -79,16 +80,24 @@ impl Expression {
     /// The types of its value, given those of the record's fields. The error completes "the
     /// expression ..", for one that must fail whatever the record holds.
     pub(crate) fn infer(&self, field: &dyn Fn(&str) -> Types) -> Result<Types, String> {
-        match &self.root.expr {
-            Expr::Ident(name) => Ok(field(name)),
-            // Anything longer is trusted to deal with an absent optional.
-            _ => infer(&self.root, &|name| {
-                Some(field(name).without(Types::NULL))
-                    .filter(|types| !types.is_empty())
-                    .unwrap_or(Types::UNKNOWN)
-            }),
+        if let Some(Err(fault)) = self.fields.is_empty().then(|| self.evaluate(&Record::new()))
+            && fault != NOT_SCALAR
+        {
+            return Err(fault.to_owned());
         }
+        // One that tests a field for null is trusted to do so in the right place.
+        infer(&self.root, &|name| {
+            if self.tested_for_null.iter().any(|tested| tested == name) {
+                present(field(name))
+            } else {
+                field(name)
+            }
+        })
     }
+}
+
+fn present(types: Types) -> Types {
+    Some(types.without(Types::NULL)).filter(|types| !types.is_empty()).unwrap_or(Types::UNKNOWN)
 }
 
 fn infer(node: &IdedExpr, field: &dyn Fn(&str) -> Types) -> Result<Types, String> {
@@ -109,14 +118,16 @@ fn infer(node: &IdedExpr, field: &dyn Fn(&str) -> Types) -> Result<Types, String
         }
         Expr::Comprehension(_) => BOOL,
         Expr::Call(call) => {
-            let arguments = call
-                .args
-                .iter()
-                .map(|argument| infer(argument, field))
-                .collect::<Result<Vec<_>, _>>()?;
-            infer_call(&call.func_name, &arguments)?
+            let operands = call.target.as_deref().into_iter().chain(&call.args);
+            let mut operands =
+                operands.map(|operand| infer(operand, field)).collect::<Result<Vec<_>, _>>()?;
+            // A branch of `?:` passes a null on, and anything else is judged by its other types.
+            let judged = if call.func_name == op::CONDITIONAL { 1 } else { operands.len() };
+            operands.iter_mut().take(judged).for_each(|types| *types = present(*types));
+            infer_call(&call.func_name, &operands)?
         }
-        Expr::Select(_) | Expr::Unspecified => Types::UNKNOWN,
+        Expr::Select(select) => infer_call(op::INDEX, &[present(infer(&select.operand, field)?)])?,
+        Expr::Unspecified => Types::UNKNOWN,
     })
 }
 
@@ -128,6 +139,24 @@ fn infer_call(function: &str, arguments: &[Types]) -> Result<Types, String> {
             "applies `{symbol}` to {a} and {b}; convert one with `int()`, `double()` or `string()`"
         ))
     };
+    let takes = match function {
+        op::ADD => INT | DOUBLE | STRING,
+        op::SUBSTRACT | op::MULTIPLY | op::DIVIDE | op::NEGATE => INT | DOUBLE,
+        op::MODULO => INT,
+        op::INDEX => Types::COMPOUND,
+        "size" | "contains" | "startsWith" | "endsWith" | "matches" => STRING,
+        _ => Types::ALL,
+    };
+    if let Some(&first) = arguments.first().filter(|&&first| !is_open(first) && !first.has(takes)) {
+        let operation = if function == op::INDEX {
+            "a member or an index".to_owned()
+        } else {
+            format!("`{symbol}`")
+        };
+        return Err(format!(
+            "applies {operation} to {first}, which has none; use a value of another type"
+        ));
+    }
     Ok(match (function, arguments) {
         (op::ADD | op::SUBSTRACT | op::MULTIPLY | op::DIVIDE | op::MODULO, &[a, b]) => {
             match Types(a.0 & b.0) {
@@ -145,10 +174,8 @@ fn infer_call(function: &str, arguments: &[Types]) -> Result<Types, String> {
             | op::GREATER_EQUALS,
             &[a, b],
         ) => {
-            let comparable = a.has(b)
-                || is_open(a | b)
-                || (a | b).has(Types::NULL)
-                || (a.has(INT | DOUBLE) && b.has(INT | DOUBLE));
+            let comparable =
+                a.has(b) || is_open(a | b) || (a.has(INT | DOUBLE) && b.has(INT | DOUBLE));
             if comparable { BOOL } else { return clash(a, b) }
         }
         (op::LOGICAL_AND | op::LOGICAL_OR | op::LOGICAL_NOT, operands)

@@ -77,6 +77,11 @@ impl Limits {
         self.timeout
     }
 
+    /// How long all the calls of one attempt may wait.
+    pub fn attempt_budget(&self) -> Duration {
+        self.attempt_budget
+    }
+
     /// How many consecutive failures open a breaker.
     pub fn breaker_trip(&self) -> u64 {
         self.breaker_trip

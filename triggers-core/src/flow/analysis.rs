@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use super::bits::Bits;
+use super::facts::Facts;
 use super::graph::Graph;
 use super::model::{Bound, Flow, Kind, Node};
 use crate::binding::merged_name;
@@ -27,53 +27,6 @@ pub struct Analysis<'a> {
 pub(super) struct RecordField {
     pub(super) name: String,
     pub(super) providers: Vec<usize>,
-}
-
-/// What is known of the record at one point.
-#[derive(Clone)]
-pub(super) struct Facts {
-    /// A bit for each field: every path provides it.
-    always: Bits,
-    /// A byte for each field: the [`Types`] that some path gives it, and [`VIA_FAILED`].
-    sometimes: Bits,
-}
-
-/// Some path left this field's lookup by `failed`, and nothing has provided the field since.
-const VIA_FAILED: u8 = 0x80;
-
-impl Facts {
-    pub(super) fn is_available(&self, field: usize) -> bool {
-        self.always.word(field / 64) >> (field % 64) & 1 == 1
-    }
-
-    pub(super) fn types(&self, field: usize) -> Types {
-        Types(self.byte(field) & Types::ALL.0)
-    }
-
-    pub(super) fn is_via_failed(&self, field: usize) -> bool {
-        self.byte(field) & VIA_FAILED != 0
-    }
-
-    fn byte(&self, field: usize) -> u8 {
-        self.sometimes.word(field / 8).to_le_bytes()[field % 8]
-    }
-
-    fn set_byte(&mut self, field: usize, byte: u8) {
-        let shift = field % 8 * 8;
-        self.sometimes
-            .update_word(field / 8, |word| word & !(0xff << shift) | u64::from(byte) << shift);
-    }
-
-    fn provide(&mut self, field: usize, types: Types) {
-        self.always.update_word(field / 64, |word| word | 1 << (field % 64));
-        self.set_byte(field, types.0);
-    }
-
-    /// Adds another path, and says whether that changed anything. `earlier` was added before.
-    fn join(&mut self, other: &Self, earlier: &Self) -> bool {
-        self.always.intersect(&other.always, &earlier.always)
-            | self.sometimes.unite(&other.sometimes, &earlier.sometimes)
-    }
 }
 
 impl Flow {
@@ -145,10 +98,7 @@ impl Analysis<'_> {
     /// Takes one cycle, or one node outside any, at a time: once in order, then again wherever an
     /// edge back has changed something, latest first, so that news travels back in one sweep.
     fn propagate(&mut self, order: &[usize]) {
-        let empty = Facts {
-            always: Bits::new(self.fields.len().div_ceil(64)),
-            sometimes: Bits::new(self.fields.len().div_ceil(8)),
-        };
+        let empty = Facts::new(self.fields.len());
         for &entry in &self.graph.entries {
             self.incoming[entry] = Some(empty.clone());
         }
@@ -181,9 +131,9 @@ impl Analysis<'_> {
         let Some(facts) = &self.incoming[index] else { return Vec::new() };
         let (mut ok, mut failed) = (facts.clone(), facts.clone());
         for (position, &field) in self.provided[index].iter().enumerate() {
-            ok.provide(field, self.provided_types(index, position, facts));
+            ok.provide(field, self.provided_types(index, position, facts), index);
             if self.declarations[index].is_some() {
-                failed.set_byte(field, facts.byte(field) | VIA_FAILED);
+                failed.fail_to_provide(field);
             }
         }
         let join = |&(next, is_failed): &(usize, bool)| {

@@ -20,6 +20,7 @@
 mod analysis;
 mod bits;
 mod check;
+mod facts;
 mod finding;
 mod graph;
 mod model;

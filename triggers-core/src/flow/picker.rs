@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::analysis::Analysis;
+use super::facts::Providers;
 use crate::binding::types::Types;
 
 /// A field that every path to a node provides.
@@ -28,10 +29,9 @@ impl Analysis<'_> {
         let Some(facts) = &self.incoming[index] else { return Some(Vec::new()) };
         let offers = self.fields.iter().enumerate().filter(|(id, _)| facts.is_available(*id)).map(
             |(id, field)| {
-                let mut origins = if let [only] = field.providers[..] {
-                    vec![only]
-                } else {
-                    self.origins(index, id).collect()
+                let mut origins = match facts.providers(id) {
+                    Providers::One(only) => vec![only],
+                    _ => self.origins(index, id).collect(),
                 };
                 origins.sort_unstable();
                 let (types, present) = (facts.types(id), facts.types(id).without(Types::NULL));

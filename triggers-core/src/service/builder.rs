@@ -17,17 +17,17 @@ pub struct ServiceBuilder {
     lookups: Vec<(Declaration, Lookup)>,
 }
 
-// rustc quotes each `handler:` line in its errors, so the comments there are for authors.
+// rustc quotes the line of a bound in its errors, so the comments there are for authors.
 impl ServiceBuilder {
     pub(super) fn new(name: String) -> Self {
         Self { name, lookups: Vec::new() }
     }
 
     /// Registers an `async fn(P) -> Answer<R>`. The declaration comes from `P` and `R`.
-    pub fn lookup<P: LookupParams, R: LookupResult>(
+    pub fn lookup<P: LookupParams, R: LookupResult, Fut: Send>(
         mut self,
         name: impl Into<String>,
-        handler: impl Handler<P, R>, // async fn(Params); to pass state too, call `lookup_with`
+        handler: impl Handler<P, R, Fut>, // takes one params struct, even an empty one; for state too, call `lookup_with`
     ) -> Self {
         let declaration = Declaration {
             name: name.into(),
@@ -42,16 +42,16 @@ impl ServiceBuilder {
 
     /// Registers an `async fn(S, P) -> Answer<R>`. Each call gets a clone of `state`, so put
     /// anything large in an `Arc`.
-    pub fn lookup_with<S, P: LookupParams, R: LookupResult>(
+    pub fn lookup_with<S, P: LookupParams, R: LookupResult, Fut: Send>(
         self,
         name: impl Into<String>,
         state: S,
-        handler: impl HandlerWith<S, P, R>, // async fn(State, Params); with no state, call `lookup`
+        handler: impl HandlerWith<S, P, R, Fut>, // async fn(State, Params); with no state, call `lookup`
     ) -> Self
     where
-        S: Clone + Send + Sync + 'static,
+        S: Clone + Send + Sync + 'static, // each call gets a clone, so pass an `Arc` of the state
     {
-        self.lookup(name, move |params| handler(state.clone(), params))
+        self.lookup(name, handler.__with(state))
     }
 
     /// Finishes the service.

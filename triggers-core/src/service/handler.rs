@@ -10,19 +10,27 @@ use crate::answer::Answer;
             `Ok(Some(r))` when found, `Ok(None)` when there is no such record, `Err` when it cannot answer",
     note = "if it takes state before its params, register it with `.lookup_with(name, state, handler)`"
 )]
-// The `Fn` supertrait lets a closure's argument types be inferred.
-pub trait Handler<P, R>: Fn(P) -> <Self as Handler<P, R>>::Future + Send + Sync + 'static {
+// Registration asks for `Fut: Send` by itself, so that rustc shows the await at fault. The `Fn`
+// supertrait lets a closure's argument types be inferred.
+pub trait Handler<P, R, Fut>: Fn(P) -> Fut + Send + Sync + 'static {
     #[doc(hidden)]
-    type Future: Future<Output = Answer<R>> + Send + 'static;
+    fn __answer(call: Fut) -> impl Future<Output = Answer<R>> + Send + 'static
+    where
+        Fut: Send;
 }
 
 #[diagnostic::do_not_recommend]
-impl<F, P, R, Fut> Handler<P, R> for F
+impl<F, P, R, Fut> Handler<P, R, Fut> for F
 where
     F: Fn(P) -> Fut + Send + Sync + 'static,
-    Fut: Future<Output = Answer<R>> + Send + 'static,
+    Fut: Future<Output = Answer<R>> + 'static,
 {
-    type Future = Fut;
+    fn __answer(call: Fut) -> impl Future<Output = Answer<R>> + Send + 'static
+    where
+        Fut: Send,
+    {
+        call
+    }
 }
 
 /// An `async fn(S, P) -> Answer<R>`, or a closure of that shape. It is implemented for you.
@@ -33,18 +41,23 @@ where
             `Ok(Some(r))` when found, `Ok(None)` when there is no such record, `Err` when it cannot answer",
     note = "if it takes no state, register it with `.lookup(name, handler)`"
 )]
-pub trait HandlerWith<S, P, R>:
-    Fn(S, P) -> <Self as HandlerWith<S, P, R>>::Future + Send + Sync + 'static
-{
+pub trait HandlerWith<S, P, R, Fut>: Fn(S, P) -> Fut + Send + Sync + 'static {
     #[doc(hidden)]
-    type Future: Future<Output = Answer<R>> + Send + 'static;
+    fn __with(self, state: S) -> impl Handler<P, R, Fut>
+    where
+        S: Clone + Send + Sync + 'static;
 }
 
 #[diagnostic::do_not_recommend]
-impl<F, S, P, R, Fut> HandlerWith<S, P, R> for F
+impl<F, S, P, R, Fut> HandlerWith<S, P, R, Fut> for F
 where
     F: Fn(S, P) -> Fut + Send + Sync + 'static,
-    Fut: Future<Output = Answer<R>> + Send + 'static,
+    Fut: Future<Output = Answer<R>> + 'static,
 {
-    type Future = Fut;
+    fn __with(self, state: S) -> impl Handler<P, R, Fut>
+    where
+        S: Clone + Send + Sync + 'static,
+    {
+        move |params| self(state.clone(), params)
+    }
 }

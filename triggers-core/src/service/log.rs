@@ -81,6 +81,13 @@ impl FailureLog {
         let suppressed = (skipped > 0).then_some(skipped);
         // As `str` fields, a handler's line breaks are escaped and cannot forge a log line.
         match failure {
+            Failure::Handler(error) if error.public_text().is_some() => tracing::warn!(
+                service,
+                lookup,
+                error = error.to_string(),
+                suppressed,
+                "the handler refused the request"
+            ),
             Failure::Handler(error) => tracing::error!(
                 service,
                 lookup,

@@ -39,17 +39,19 @@ pub(super) struct Call {
 }
 
 impl Lookup {
-    pub(super) fn new<P: LookupParams, R: LookupResult>(
+    pub(super) fn new<P: LookupParams, R: LookupResult, Fut: Send, H: Handler<P, R, Fut>>(
         service: &str,
         name: &str,
-        handler: impl Handler<P, R>,
+        handler: H,
     ) -> Self {
         let start = move |request: &[u8]| -> Result<Started, RequestError> {
-            Ok(Box::pin(handler(P::from_request(request)?).map(|answer| match answer {
-                Ok(Some(result)) => result.to_reply().map_err(Failure::Unsendable),
-                Ok(None) => Ok(reply::ABSENT.to_vec()),
-                Err(error) => Err(Failure::Handler(error)),
-            })))
+            Ok(Box::pin(H::__answer(handler(P::from_request(request)?)).map(
+                |answer| match answer {
+                    Ok(Some(result)) => result.to_reply().map_err(Failure::Unsendable),
+                    Ok(None) => Ok(reply::ABSENT.to_vec()),
+                    Err(error) => Err(Failure::Handler(error)),
+                },
+            )))
         };
         Self { start: Box::new(start), log: FailureLog::new(service, name) }
     }

@@ -91,7 +91,7 @@ impl Service {
 ///
 /// Dropping it starts a [`shutdown`](Self::shutdown) that nothing waits for.
 #[derive(Debug)]
-#[must_use = "the service stops when this is dropped"]
+#[must_use = "the service stops when this is dropped; keep it in a named variable, and await its `closed()` or `shutdown()`"]
 pub struct Running(Control);
 
 impl Running {

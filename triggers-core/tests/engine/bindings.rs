@@ -108,10 +108,7 @@ async fn an_expression_that_fails_sends_nothing() {
     let cases = [
         ("1 / zero", "divides by zero"),
         ("9223372036854775807 + 1 + zero", "overflows"),
-        (
-            "int(secret)",
-            "fails on this record, where a field is missing or its type or format does not fit",
-        ),
+        ("int(secret)", "fails, as a value is missing or its type or format does not fit"),
         ("[zero]", "does not give a flat scalar"),
         ("size(many.map(a, many.map(b, a + b)))", "takes too many iterations"),
     ];

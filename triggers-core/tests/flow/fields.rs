@@ -105,6 +105,10 @@ fn a_binding_has_its_params_type() {
 
 #[test]
 fn an_optional_result_needs_a_default_to_be_a_param() {
+    finds(
+        &calling("players", "presence", "id: {cel: 'p_on ? p_site : id'}"),
+        &[(MISMATCH, "'p_on ? p_site : id'")],
+    );
     for straight in ["field", "cel"] {
         let found = finds(
             &calling("players", "presence", &format!("id: {{{straight}: p_site}}")),
@@ -134,6 +138,11 @@ fn an_expression_that_can_never_work_is_found() {
         ("id + n == id", "expression_invalid"),
         ("id == 7", "expression_invalid"),
         ("n && true", "expression_invalid"),
+        ("id - id == id", "expression_invalid"),
+        ("size(n) > 1", "expression_invalid"),
+        ("id.size > 1", "expression_invalid"),
+        ("(id + 1).size() > 0", "expression_invalid"),
+        ("1 / 0 > 0", "expression_invalid"),
         ("n >", "expression_invalid"),
         ("n + 1", "condition_not_bool"),
         ("id == eu", "field_unavailable"),
@@ -141,4 +150,36 @@ fn an_expression_that_can_never_work_is_found() {
     for (cel, code) in cases {
         finds(&flow(&[&format!("id: c, kind: condition, cel: {cel}")], "in c"), &[(code, cel)]);
     }
+}
+
+#[test]
+fn a_fault_elsewhere_hides_no_finding_that_it_cannot_have_caused() {
+    let other = presence("b", "p").replace("players", "other");
+    let nodes = [&presence("a", "p_q"), &*other, &uses("u", "p_q_gone")];
+    finds(
+        &flow(&nodes, "in a b u"),
+        &[("lookup_unknown", "other"), ("field_unavailable", "p_q_gone")],
+    );
+
+    let text = calling("players", "presence", "extra: {field: id}")
+        .replace("lookup_ref: q", "note: x, lookup_ref: q");
+    finds(
+        &text,
+        &[
+            ("lookup_param_missing", "presence"),
+            ("key_unknown", "note"),
+            ("lookup_param_undeclared", "extra"),
+        ],
+    );
+}
+
+#[test]
+fn a_retry_does_not_collide_with_itself_beside_another_provider() {
+    let nodes = [&presence("a", "p"), &*presence("b", "p"), TIMER, END];
+    finds(&flow(&nodes, "in a timer a:failed end, in b end"), &[("lookup_pin_replayed", "a")]);
+    let found = finds(
+        &flow(&nodes, "in b a timer a:failed end"),
+        &[("lookup_pin_replayed", "a"), (COLLISION, "p"), (COLLISION, "p")],
+    );
+    assert!(found[1].message.contains(r#"node "b""#));
 }

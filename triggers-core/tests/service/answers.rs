@@ -14,7 +14,7 @@ const REQUEST: &str = r#"{"params":{"id":"ada"}}"#;
 const FAILED: &str = r#"{"error":"the handler failed; the service's log has the cause"}"#;
 const TOO_SLOW: &str = r#"{"error":"the handler did not answer within its bound of one second"}"#;
 
-async fn answer(handler: impl Handler<Params, Outcome>, request: &str) -> String {
+async fn answer<Fut: Send>(handler: impl Handler<Params, Outcome, Fut>, request: &str) -> String {
     let service = Service::builder("test").lookup("it", handler).build().unwrap();
     String::from_utf8(service.answer("it", request.as_bytes()).await).unwrap()
 }

@@ -9,6 +9,9 @@ const MAP: &str =
     "a lookup has no maps or free-form JSON: declare each value that the flow needs as a field";
 const TEXT: &str = "use `String`";
 const TIME: &str = "use an `i64` of Unix time or a `String` in RFC 3339, or wrap it in a newtype that implements `CustomScalar`";
+const TIME_NEWTYPE: &str =
+    "remove the derive, and implement `CustomScalar` to send it as Unix time or as RFC 3339";
+const BOXED: &str = "use the type inside it";
 const DURATION: &str = "use an integer with the unit in its name, such as `idle_ms: u64`";
 const DISPLAY: &str = "add `#[manifest(display)]` to send it as a string";
 const WIDE: &str =
@@ -39,6 +42,11 @@ pub fn for_type(ty: &Type) -> &'static str {
             "Duration" | "TimeDelta" => DURATION,
             "Uuid" | "Ulid" | "Decimal" | "BigDecimal" | "Url" | "IpAddr" | "Ipv4Addr"
             | "Ipv6Addr" | "SocketAddr" => DISPLAY,
+            "Box" | "Arc"
+                if argument(ty).and_then(last_name).is_some_and(|inner| inner != "str") =>
+            {
+                BOXED
+            }
             "i128" | "u128" => WIDE,
             _ => "",
         },
@@ -46,7 +54,11 @@ pub fn for_type(ty: &Type) -> &'static str {
 }
 
 pub fn for_newtype(ty: &Type) -> &'static str {
-    if last_name(ty).as_deref() == Some("Option") { OPTION } else { for_type(ty) }
+    match for_type(ty) {
+        _ if last_name(ty).as_deref() == Some("Option") => OPTION,
+        TIME => TIME_NEWTYPE,
+        hint => hint,
+    }
 }
 
 pub fn last_name(ty: &Type) -> Option<String> {

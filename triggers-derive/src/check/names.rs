@@ -97,6 +97,9 @@ impl<'a> Names<'a> {
             (None, _) => {
                 Some(refusal(field.name_place(), format!("rename the field, or add {rename}")))
             }
+            // Go's tags.
+            (Some(place), _) if name == "-" => Some(refusal(place, "to leave the field out, write `#[manifest(skip)]` in place of the rename".to_owned())),
+            (Some(place), _) if name.contains(',') => Some(refusal(place, "a rename is only a name, so remove the comma and what follows; an optional result is an `Option`".to_owned())),
             (Some(place), _) if field.options.rename.is_some() => {
                 Some(refusal(place, format!("write {rename}")))
             }

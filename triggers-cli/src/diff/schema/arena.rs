@@ -8,8 +8,7 @@ use foldhash::HashMap;
 use referencing::{Draft, Resolved, Resolver};
 use serde_json::Value;
 
-pub use super::variant::NodeId;
-use super::variant::{Kind, Variant};
+use super::variant::{Kind, NodeId, Variant};
 use crate::diff::change::Change;
 use crate::diff::rules::{self, Rule};
 
@@ -17,10 +16,13 @@ use crate::diff::rules::{self, Rule};
 pub const UNFETCHED: &str = "$unfetched";
 /// `$ref`, `allOf`, `anyOf` and `oneOf` within each other, on one value. Each takes stack.
 const MAX_DEPTH: usize = 1000;
-/// An `allOf` of unions multiplies out. A 5 MB schema takes a twentieth of this.
+/// An `allOf` of unions multiplies out.
 const MAX_WORK: usize = 20_000_000;
 
 pub type VariantId = usize;
+
+/// A branch of a union as a key: its variants if they are few, else their address.
+pub type BranchKey = Result<Rc<[VariantId]>, *const [VariantId]>;
 
 /// A value must fit at least one variant.
 #[derive(Clone, Default)]
@@ -43,6 +45,7 @@ pub struct Arena<'a> {
     /// The first six are the whole of each kind.
     variants: Vec<Rc<Variant<'a>>>,
     intersections: HashMap<(VariantId, VariantId), Option<VariantId>>,
+    pub(super) choices: HashMap<(Vec<BranchKey>, bool), Rc<[VariantId]>>,
     whole_kinds: Rc<[VariantId]>,
     depth: usize,
     work: usize,
@@ -58,6 +61,7 @@ impl<'a> Arena<'a> {
             ids: HashMap::default(),
             variants,
             intersections: HashMap::default(),
+            choices: HashMap::default(),
             whole_kinds: (0..Kind::ALL.len()).collect(),
             depth: 0,
             work: 0,
@@ -196,6 +200,7 @@ impl<'a> Arena<'a> {
 
     pub fn intersect(&mut self, a: &Form<'a>, b: &Form<'a>) -> Form<'a> {
         let default = a.default.or(b.default);
+        let (a, b) = if b.variants == self.whole_kinds { (b, a) } else { (a, b) };
         if a.variants == self.whole_kinds
             || a.variants == b.variants
             || !self.spend(a.variants.len() * b.variants.len())

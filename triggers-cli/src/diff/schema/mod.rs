@@ -6,14 +6,18 @@
 //! may miss an equivalence, which shows as a breaking change; it must never invent one.
 
 mod arena;
-mod compare;
+mod constraints;
+mod defaults;
 mod normalize;
 mod number;
 mod objects;
 mod pairing;
+mod tags;
+mod types;
 mod unevaluated;
 mod union;
 mod variant;
+mod walk;
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
@@ -24,8 +28,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use referencing::{Registry, Retrieve, Uri};
 use serde_json::{Value, json};
 
-use self::arena::{Arena, NodeId, UNFETCHED};
-use self::compare::Walk;
+use self::arena::{Arena, UNFETCHED};
+use self::variant::{Kind, NodeId};
+use self::walk::Walk;
 use super::change::{Change, key_warning};
 use super::rules;
 use super::sides::both;
@@ -99,12 +104,16 @@ fn roots<'a>(
             arena.resolved(registry.resolver(referencing::uri::from_str(&uri(name))?).lookup("")?);
         let separator = if name.is_empty() { "" } else { ":" };
         roots.insert(format!("{name}{separator}$"), root);
-        if arena.is_anything(&[root]) {
+        let mut holders = vec![(format!("{name}{separator}"), root)];
+        while let Some((prefix, holder)) = holders.pop() {
+            let is_bare = arena.is_anything(&[holder])
+                || arena.form_of(holder).variants[..] == [Kind::Object as usize];
             let definitions = ["$defs", "definitions"]
-                .into_iter()
-                .filter_map(|keyword| arena.value(root)[keyword].as_object());
-            for (key, definition) in definitions.flatten().collect::<Vec<_>>() {
-                roots.insert(format!("{name}{separator}{key}"), arena.child(root, definition));
+                .map(|keyword| arena.value(holder)[keyword].as_object().filter(|_| is_bare));
+            for (key, definition) in definitions.into_iter().flatten().flatten() {
+                let node = arena.child(holder, definition);
+                roots.insert(format!("{prefix}{key}"), node);
+                holders.push((format!("{prefix}{key}/"), node));
             }
         }
     }

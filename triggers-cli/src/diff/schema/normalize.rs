@@ -114,7 +114,8 @@ impl<'a> Arena<'a> {
                 }
                 _ => continue,
             };
-            form = forms.iter().fold(form, |form, next| self.intersect(&form, next));
+            let next = self.all(&forms);
+            form = self.intersect(&form, &next);
         }
         for (kind, keyword) in
             [(Kind::Array, "unevaluatedItems"), (Kind::Object, "unevaluatedProperties")]
@@ -283,7 +284,7 @@ impl<'a> Arena<'a> {
                             ),
                             Vec::new(),
                         ),
-                        schema => facet(self, format!("{key:?}"), vec![schema]),
+                        schema => facet(self, key.clone(), vec![schema]),
                     }
                 }
             }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Place, Walk};
+use regex::Regex;
+
 use super::variant::Variant;
+use super::walk::{Place, Walk};
 use crate::diff::change::rename_hint;
 use crate::diff::rules;
 
@@ -18,6 +20,21 @@ impl<'a> Walk<'_, 'a> {
             new.field_names().into_iter().partition(|name| old.has_field(name));
         let removed: Vec<_> =
             old.field_names().into_iter().filter(|name| !new.has_field(name)).collect();
+
+        // Pydantic's `dict[str, Any]`, whose keys had no types and were all kept.
+        if old.fields.is_empty()
+            && !old.rest.is_empty()
+            && !was_closed
+            && !added.is_empty()
+            && new.rest.is_empty()
+        {
+            return self.report(
+                rules::TYPE_CHANGED,
+                place,
+                "",
+                "was a map, and is now an object with fields of its own".to_owned(),
+            );
+        }
 
         let mut likes = HashMap::<_, Vec<_>>::new();
         for &name in added.iter().filter(|_| !removed.is_empty()) {
@@ -45,6 +62,18 @@ impl<'a> Walk<'_, 'a> {
             // In a map, the key already had a type.
             if !was_closed && !self.arena.is_anything(&old.rest) {
                 self.descend(field(name), &old.rest, new.field(name), false);
+            }
+            let patterns = old.facets.iter().filter(|facet| facet.keyword == "patternProperties");
+            for pattern in patterns.filter(|pattern| {
+                Regex::new(&pattern.literal).map_or(true, |regex| regex.is_match(name))
+            }) {
+                let before = pattern.subschemas.concat();
+                self.descend(
+                    field(name),
+                    &before,
+                    &[&new.field(name)[..], &before].concat(),
+                    false,
+                );
             }
         }
 

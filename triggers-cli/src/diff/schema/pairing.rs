@@ -2,7 +2,7 @@
 //!
 //! This is a guess. Every pair is then compared in full, so a wrong one can only show more changes.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::arena::{Arena, VariantId};
@@ -81,7 +81,7 @@ impl Fingerprints {
         // Most unions are tagged, and tags cost far less than fingerprints.
         let tags: Vec<Vec<_>> = [old, new]
             .iter()
-            .map(|side| side.iter().map(|&id| arena.tags(&arena.variant(id))).collect())
+            .map(|side| side.iter().map(|&id| required_tags(arena, id)).collect())
             .collect();
         if tags[0] == tags[1] && tags[0].iter().collect::<HashSet<_>>().len() == old.len() {
             return Pairing {
@@ -102,12 +102,11 @@ impl Fingerprints {
         });
 
         pairing.pair_by(|id| name(arena, id));
-        pairing.pair_by(|id| {
-            Some(arena.variant(id).field_names())
-                .filter(|_| arena.tags(&arena.variant(id)).is_empty())
-        });
+        // One that is tagged anew is another member, whatever else it keeps.
+        pairing.pair_by(|id| Some((required_tags(arena, id), title(arena, id)?)));
+        pairing.pair_by(|id| Some((all_tags(arena, id), arena.variant(id).field_names())));
         if let ([old], [new]) = (&pairing.removed[..], &pairing.added[..])
-            && [old, new].iter().all(|id| arena.tags(&arena.variant(**id)).is_empty())
+            && all_tags(arena, *old) == all_tags(arena, *new)
         {
             pairing.pair_by(|_| Some(()));
         }
@@ -136,14 +135,33 @@ impl Pairing {
     }
 }
 
-/// What a member of a union is called: by its tag, its title or its required keys.
+fn required_tags<'a>(arena: &mut Arena<'a>, id: VariantId) -> BTreeMap<&'a str, String> {
+    let variant = arena.variant(id);
+    arena.tags(&variant, variant.required.iter().copied())
+}
+
+fn all_tags<'a>(arena: &mut Arena<'a>, id: VariantId) -> BTreeMap<&'a str, String> {
+    let variant = arena.variant(id);
+    arena.tags(&variant, variant.fields.keys().copied())
+}
+
+fn title(arena: &Arena<'_>, id: VariantId) -> Option<String> {
+    Some(arena.value(arena.variant(id).origin?)["title"].as_str()?.to_owned())
+}
+
+/// What a member of a union is called: by its tags, its title, its required keys or its items.
 pub fn name(arena: &mut Arena<'_>, id: VariantId) -> Option<String> {
     let variant = arena.variant(id);
-    let tags: Vec<_> =
-        arena.tags(&variant).iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let title =
-        variant.origin.and_then(|origin| arena.value(origin)["title"].as_str()).unwrap_or_default();
-    [tags.join(","), title.to_owned(), Vec::from_iter(variant.required.iter().copied()).join(",")]
-        .into_iter()
-        .find(|name| !name.is_empty())
+    let tags = Some(required_tags(arena, id))
+        .filter(|tags| !tags.is_empty())
+        .unwrap_or_else(|| all_tags(arena, id));
+    let tags: Vec<_> = tags.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let item = arena.form(&variant.rest).variants.first().and_then(|&item| title(arena, item));
+    let names = [
+        Some(tags.join(",")),
+        title(arena, id),
+        Some(Vec::from_iter(variant.required.iter().copied()).join(",")),
+        item.map(|item| format!("[{item}]")),
+    ];
+    names.into_iter().flatten().find(|name| !name.is_empty())
 }

@@ -44,10 +44,7 @@ impl<'a> Arena<'a> {
         };
         let apply = |&id: &VariantId| match &*self.variant(id) {
             variant if variant.kind != kind => Some(id),
-            variant if is_conditional => self.add(Variant {
-                facets: [&variant.facets[..], std::slice::from_ref(&facet)].concat(),
-                ..variant.clone()
-            }),
+            variant if is_conditional => self.add(variant.with_facet(&facet)),
             variant if variant.rest.is_empty() => {
                 self.add(Variant { rest: vec![rest], ..variant.clone() })
             }

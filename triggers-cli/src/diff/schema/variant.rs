@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::number::{Bound, Side};
+use super::number::{Bound, Number, Side};
 
 pub type NodeId = usize;
 
@@ -122,6 +122,10 @@ impl<'a> Variant<'a> {
         self.prefix.get(index).unwrap_or(&self.rest)
     }
 
+    pub fn with_facet(&self, facet: &Facet<'a>) -> Self {
+        Self { facets: self.facets.iter().chain([facet]).cloned().collect(), ..self.clone() }
+    }
+
     /// What it costs to copy.
     pub fn size(&self) -> usize {
         let subschemas =
@@ -177,6 +181,12 @@ impl<'a> Variant<'a> {
         if self.is_integer {
             self.bounds = Side::BOTH
                 .map(|side| self.bounds[side as usize].map(|bound| side.on_integers(bound)));
+        }
+        if self.kind == Kind::Array
+            && self.bounds[Side::High as usize]
+                .is_some_and(|bound| Some(bound.limit) <= Number::of(&self.prefix.len().into()))
+        {
+            self.rest.clear();
         }
         self.facets.sort_by(|a, b| (a.label(), &a.subschemas).cmp(&(b.label(), &b.subschemas)));
         self.facets.dedup_by(|a, b| a.label() == b.label() && a.subschemas == b.subschemas);

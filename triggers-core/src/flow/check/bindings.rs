@@ -1,23 +1,27 @@
 //! Each binding reads only fields that the record has there, and gives the type that is needed.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Report, some_of};
 use crate::binding::types::Types;
 use crate::field::FieldType;
-use crate::flow::analysis::{Analysis, Facts};
+use crate::flow::analysis::Analysis;
+use crate::flow::facts::Facts;
 use crate::flow::finding::Finding;
 use crate::flow::model::{Bound, Kind, Text};
 
 pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let nodes = &analysis.flow.nodes;
     // What these nodes provide is unknown, and has been reported, so its uses are not.
-    let unknown_lookups =
-        nodes.iter().zip(&analysis.declarations).filter(|(_, lookup)| lookup.is_none());
-    let unknown_refs: HashSet<_> = unknown_lookups
-        .filter_map(|(node, _)| Some(&*node.call.as_ref()?.lookup_ref.text))
-        .collect();
+    let mut is_ref_unknown = HashMap::new();
+    for (call, lookup) in nodes
+        .iter()
+        .zip(&analysis.declarations)
+        .filter_map(|(node, lookup)| Some((node.call.as_ref()?, lookup)))
+    {
+        *is_ref_unknown.entry(&*call.lookup_ref.text).or_default() |= lookup.is_none();
+    }
     let has_damage = nodes.iter().enumerate().any(|(index, node)| {
         node.is_damaged
             && analysis.provided[index].is_empty()
@@ -28,7 +32,8 @@ pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
     });
     let is_excused = |name: &str| {
         (has_damage && !analysis.field_ids.contains_key(name))
-            || name.match_indices('_').any(|(at, _)| unknown_refs.contains(&name[..at]))
+            || name.rmatch_indices('_').find_map(|(at, _)| is_ref_unknown.get(&name[..at]))
+                == Some(&true)
     };
 
     for (index, node) in nodes.iter().enumerate() {
@@ -104,7 +109,8 @@ fn unavailable(
         some_of(providers.map(|node| &*analysis.flow.nodes[node].id.text))
     };
     if facts.is_via_failed(id) {
-        let lookups = ids(&mut providers.filter(|&node| analysis.declarations[node].is_some()));
+        let lookups = ids(&mut providers
+            .filter(|&node| analysis.graph.successors(node).any(|(_, is_failed)| is_failed)));
         let message = format!(
             "{name:?} is a result of lookup node {lookups}, and a path from its `failed` port leads here with no result"
         );
@@ -129,10 +135,12 @@ fn param_mismatch(
 ) -> Option<Finding> {
     let (problem, help) = match (types.unfit_for(declared), fields) {
         (unfit, _) if unfit.is_empty() => return None,
-        (Types::NULL, [field]) => (
-            "may be absent, and every param is required".to_owned(),
-            format!("supply a default, as in `{{cel: '{field} == null ? DEFAULT : {field}'}}`"),
-        ),
+        (Types::NULL, _) => {
+            let field = if let [only] = fields { only } else { "FIELD" };
+            let help =
+                format!("supply a default, as in `{{cel: '{field} == null ? DEFAULT : {field}'}}`");
+            ("may be absent, and every param is required".to_owned(), help)
+        }
         _ => (
             format!("is {types}"),
             format!(

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Report, some_of};
 use crate::binding;
 use crate::flow::analysis::Analysis;
+use crate::flow::facts::Providers;
 use crate::flow::finding::Finding;
 use crate::flow::model::{Call, Node};
 use crate::manifest::{self, Declaration};
@@ -92,7 +93,7 @@ fn check_params(node: &Node, call: &Call, lookup: &Declaration, report: &mut Rep
                 .help(help),
         );
     }
-    for name in unbound().filter(|_| !node.is_damaged) {
+    for name in unbound().filter(|_| !(node.is_damaged && bound.is_empty())) {
         let finding = Finding::violation(binding::param_missing(lookup, name), &call.lookup.span);
         report.add(
             node,
@@ -105,21 +106,23 @@ fn check_params(node: &Node, call: &Call, lookup: &Declaration, report: &mut Rep
 
 fn check_collisions(analysis: &Analysis<'_>, index: usize, call: &Call, report: &mut Report) {
     let Some(facts) = &analysis.incoming[index] else { return };
-    for &id in analysis.provided[index].iter().filter(|&&id| !facts.types(id).is_empty()) {
-        let field = &analysis.fields[id];
-        let other = match field.providers[..] {
-            [_] => None,
-            [a, b] if !analysis.graph.ok_leads_back(index) => Some(if a == index { b } else { a }),
-            _ => analysis.origins(index, id).find(|&origin| origin != index),
+    for &id in &analysis.provided[index] {
+        let other = match facts.providers(id) {
+            Providers::One(other) if other != index => Some(other),
+            Providers::Several => {
+                report.search(|| analysis.origins(index, id).find(|&origin| origin != index))
+            }
+            _ => continue,
         };
-        if let Some(other) = other {
-            let message = format!(
-                "result field {:?} collides with a field that node {:?} already provides",
-                field.name, analysis.flow.nodes[other].id.text
-            );
-            let finding =
-                Finding::error("lookup_result_field_collision", &call.lookup_ref.span, message);
-            report.add(&analysis.flow.nodes[index], finding.help("choose another `lookup_ref`"));
-        }
+        let other = other.map_or("another node".to_owned(), |other| {
+            format!("node {:?}", analysis.flow.nodes[other].id.text)
+        });
+        let message = format!(
+            "result field {:?} collides with a field that {other} already provides",
+            analysis.fields[id].name
+        );
+        let finding =
+            Finding::error("lookup_result_field_collision", &call.lookup_ref.span, message);
+        report.add(&analysis.flow.nodes[index], finding.help("choose another `lookup_ref`"));
     }
 }

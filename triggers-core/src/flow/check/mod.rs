@@ -13,7 +13,7 @@ impl Analysis<'_> {
     /// Every finding, in the order of the text. An error among them blocks release.
     pub fn findings(&self) -> Vec<Finding> {
         let mut report =
-            Report { findings: self.flow.faults.clone(), guesses_left: Report::GUESSES };
+            Report { findings: self.flow.faults.clone(), searches_left: Report::SEARCHES };
         wiring::check(self, &mut report);
         lookups::check(self, &mut report);
         bindings::check(self, &mut report);
@@ -24,12 +24,12 @@ impl Analysis<'_> {
 
 struct Report {
     findings: Vec<Finding>,
-    guesses_left: usize,
+    searches_left: usize,
 }
 
 impl Report {
-    /// A guess reads every name in the flow, so only this many findings get one.
-    const GUESSES: usize = 30;
+    /// A search for better advice may read the whole flow, so only this many findings get one.
+    const SEARCHES: usize = 30;
 
     fn add(&mut self, node: &Node, finding: Finding) {
         self.findings.push(Finding { node: Some(node.id.text.clone()), ..finding });
@@ -40,8 +40,12 @@ impl Report {
         written: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<String> {
-        self.guesses_left = self.guesses_left.checked_sub(1)?;
-        did_you_mean(written, candidates)
+        self.search(|| did_you_mean(written, candidates))
+    }
+
+    fn search<T>(&mut self, search: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.searches_left = self.searches_left.checked_sub(1)?;
+        search()
     }
 }
 

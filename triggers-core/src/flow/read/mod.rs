@@ -61,7 +61,7 @@ impl Reader<'_> {
             &["nodes", "edges", "name", "description"],
             "a flow",
         );
-        if is_damaged && (get(members, "nodes").is_none() || get(members, "edges").is_none()) {
+        if is_damaged && get(members, "nodes").is_none() {
             return None;
         }
         if get(members, "nodes")
@@ -81,7 +81,8 @@ impl Reader<'_> {
             .collect();
         let written = self.shapes.list(get(members, "edges"), "`edges`");
         let edges: Vec<_> = written.iter().filter_map(|edge| self.edge(edge)).collect();
-        Some(Flow { nodes, lacks_edges: edges.len() < written.len(), edges, faults: Vec::new() })
+        let lacks_edges = edges.len() < written.len() || (is_damaged && written.is_empty());
+        Some(Flow { nodes, lacks_edges, edges, faults: Vec::new() })
     }
 
     fn edge(&mut self, tree: &Tree) -> Option<Edge> {

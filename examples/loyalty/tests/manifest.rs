@@ -1,0 +1,5 @@
+/// `TRIGGERS_UPDATE_MANIFEST=1 cargo test` rewrites the file.
+#[test]
+fn the_manifest_is_fresh() {
+    loyalty::in_memory().unwrap().manifest().assert_fresh("manifest.json");
+}

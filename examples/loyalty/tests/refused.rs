@@ -1,0 +1,8 @@
+//! What must not compile. `ci` builds this with `--cfg refused`, and looks for the refusal's code.
+#![cfg(refused)]
+
+/// A till's sale may have no member, so it must never become a lookup's params.
+#[derive(serde::Deserialize, triggers_core::LookupParams)]
+struct Sale {
+    member_id: Option<String>,
+}

@@ -1,0 +1,134 @@
+//! Walks two normal forms together, nearest places first.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::arena::{Arena, VariantId};
+use super::pairing::Fingerprints;
+use super::variant::{AllOf, Kind, NodeId};
+use crate::diff::change::Change;
+use crate::diff::rules::{self, Rule};
+
+/// Through references a path has no end, so only its tail is kept.
+const MAX_PATH_BYTES: usize = 300;
+
+#[derive(Clone)]
+pub(super) struct Place<'a> {
+    path: String,
+    /// The nearest subschema on the new side.
+    node: NodeId,
+    /// Under a keyword such as `not`, even a new optional field cannot be judged.
+    pub(super) under: Option<&'a str>,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn under(&self, keyword: &'a str) -> Self {
+        Self { under: self.under.or(Some(keyword)), ..self.clone() }
+    }
+
+    pub(super) fn join(&self, step: &str, nearest: &[NodeId]) -> Self {
+        let mut path =
+            if self.under.is_some() { self.path.clone() } else { format!("{}{step}", self.path) };
+        if path.len() > MAX_PATH_BYTES {
+            path.replace_range(..path.ceil_char_boundary(path.len() - MAX_PATH_BYTES), "..");
+        }
+        Self { path, node: nearest.first().copied().unwrap_or(self.node), under: self.under }
+    }
+}
+
+struct Step<'a> {
+    place: Place<'a>,
+    old: AllOf,
+    new: AllOf,
+    /// The default of a required field is never used.
+    has_default: bool,
+}
+
+pub(super) struct Walk<'w, 'a> {
+    pub(super) arena: &'w mut Arena<'a>,
+    pub(super) prints: Fingerprints,
+    steps: VecDeque<Step<'a>>,
+    /// A shared definition is compared, and reported, at the first place that reaches it.
+    seen_unions: HashSet<([*const [VariantId]; 2], bool)>,
+    pub(super) seen_variants: HashSet<(VariantId, VariantId, bool)>,
+    pub(super) seen_facets: HashSet<([*const [AllOf]; 2], bool)>,
+    changes: Vec<Change>,
+}
+
+impl<'w, 'a> Walk<'w, 'a> {
+    pub fn new(arena: &'w mut Arena<'a>) -> Self {
+        Self {
+            arena,
+            prints: Fingerprints::default(),
+            steps: VecDeque::new(),
+            seen_unions: HashSet::default(),
+            seen_variants: HashSet::default(),
+            seen_facets: HashSet::default(),
+            changes: Vec::new(),
+        }
+    }
+
+    pub fn compare(&mut self, path: &str, old: NodeId, new: NodeId) {
+        self.descend(Place { path: path.to_owned(), node: new, under: None }, &[old], &[new], true);
+    }
+
+    pub fn finish(mut self) -> Vec<Change> {
+        while let Some(Step { place, old, new, has_default }) = self.steps.pop_front() {
+            let (old, new) = (self.arena.form(&old), self.arena.form(&new));
+            if has_default {
+                self.defaults(&place, &old, &new);
+            }
+            let size = old.variants.len() + new.variants.len();
+            let addresses = [&old, &new].map(|form| Rc::as_ptr(&form.variants));
+            if size > 2 * Kind::ALL.len()
+                && !self.seen_unions.insert((addresses, place.under.is_some()))
+            {
+                continue;
+            }
+            if !self.arena.spend(4 + size) {
+                break;
+            }
+            self.unions(&place, &old, &new);
+        }
+        self.changes
+    }
+
+    pub(super) fn descend(
+        &mut self,
+        place: Place<'a>,
+        old: &[NodeId],
+        new: &[NodeId],
+        has_default: bool,
+    ) {
+        if !(old.is_empty() && new.is_empty()) {
+            self.steps.push_back(Step { place, old: old.to_vec(), new: new.to_vec(), has_default });
+        }
+    }
+
+    /// `detail` tells apart several changes at one place, and `predicate` follows the place's name.
+    pub(super) fn report(
+        &mut self,
+        rule: Rule,
+        place: &Place<'a>,
+        detail: &str,
+        predicate: String,
+    ) {
+        let (path, at) = (&place.path, Some(std::ptr::from_ref(self.arena.value(place.node))));
+        self.changes.push(match place.under {
+            None => Change {
+                rule,
+                place: format!("{path}{detail}"),
+                message: format!("{path} {predicate}"),
+                at,
+            },
+            Some(keyword) => Change {
+                rule: rules::CHANGE_UNJUDGED,
+                place: format!("{path}/{keyword}"),
+                message: format!("{path} has a change under `{keyword}`, which cannot be judged"),
+                at,
+            },
+        });
+    }
+}

@@ -1,0 +1,4 @@
+#[derive(triggers_core::LookupScalar)]
+struct SeenAt(std::time::SystemTime);
+
+fn main() {}
