@@ -14,6 +14,7 @@ mod outbox;
 mod pump;
 mod relay;
 mod route;
+mod state;
 mod subscribe;
 
 use std::sync::Arc;
@@ -22,7 +23,8 @@ pub use error::ServeError;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use self::pump::{Event, Pump};
+use self::pump::Pump;
+use self::state::Event;
 use super::lookup::Lookup;
 use crate::nats::ConnectOptions;
 
@@ -78,7 +80,7 @@ pub(super) async fn start(setup: Setup) -> Result<Control, ServeError> {
     let connect = move || {
         let (end, ended) = watch::channel(None);
         let (result, pump) = match Pump::connect(setup, end) {
-            Ok(pump) => (Ok(Control { events: pump.events(), end: ended }), Some(pump)),
+            Ok(pump) => (Ok(Control { events: pump.state.events(), end: ended }), Some(pump)),
             Err(error) => (Err(error), None),
         };
         // If `serve` was cancelled, this drops the control, which stops the pump.

@@ -7,7 +7,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::pump::{Event, Pump};
+use super::pump::Pump;
+use super::state::Event;
 
 /// A leader that is in one handler for two looks in a row is relieved. Any shorter, and a leader
 /// that the system has merely paused would be too, and each new thread costs an allocator arena.
@@ -55,7 +56,7 @@ fn lead(relay: &Arc<Relay>, mut pump: Box<Pump>) {
             "cannot start a stand-by thread, so a handler that blocks will delay others: {error}"
         );
     }
-    let (handlers, events) = (pump.handlers(), pump.events());
+    let (handlers, events) = (pump.state.handlers(), pump.state.events());
     // What a handler spawns, times or opens belongs to the program's runtime, not the pump's.
     let _context = handlers.enter();
     let mut now = Instant::now();
@@ -75,7 +76,7 @@ fn lead(relay: &Arc<Relay>, mut pump: Box<Pump>) {
             return;
         };
         pump = same;
-        pump.settle(report);
+        pump.state.settle(report);
     };
     relay.desk().ended = true;
     relay.activity.notify_one();
@@ -104,7 +105,7 @@ fn stand_by(relay: &Arc<Relay>) {
         }
         if let Some((mut pump, route)) = desk.pump.take() {
             drop(desk);
-            pump.write_off(route);
+            pump.state.write_off(route);
             return lead(relay, pump);
         }
         // An idle service costs no wake-ups.
