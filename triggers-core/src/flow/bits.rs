@@ -94,8 +94,8 @@ fn with_word(tree: &Tree, height: u32, index: usize, word: u64) -> Tree {
 /// A result, and whether it equals the left and the right operand.
 type Merged = (Tree, bool, bool);
 
-/// A result that equals an operand is that operand, and the right one if both: equal parts then
-/// spread along the flow as one pointer, which the next merge need not look into.
+/// A result that equals an operand is that operand, and the left one if both: what has not changed
+/// then keeps its address, by which the next merge knows to skip it.
 fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
     let (a, b) = match (left, right) {
         (None, None) => return (None, true, true),
@@ -110,10 +110,10 @@ fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
         }
     };
     let pick = |is_left, is_right, fresh: &mut dyn FnMut() -> Tree| {
-        let tree = if is_right {
-            right.clone()
-        } else if is_left {
+        let tree = if is_left {
             left.clone()
+        } else if is_right {
+            right.clone()
         } else {
             fresh()
         };

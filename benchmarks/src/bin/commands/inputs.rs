@@ -7,11 +7,14 @@ use serde_json::{Map, Value, json};
 /// The edges into node `n`, each from an earlier node, or back to one through a timer.
 pub type Wiring = fn(usize) -> Vec<(usize, usize)>;
 
-pub const WIRINGS: [(&str, Wiring); 5] = [
+pub const WIRINGS: [(&str, Wiring); 6] = [
     ("a chain", |n| vec![(n - 1, n)]),
     ("a tree", |n| vec![((n - 1) / 2, n)]),
     ("diamonds", |n| vec![(n - 1, n), (n.saturating_sub(2), n)]),
     ("random joins", |n| vec![(n - 1, n), (n.wrapping_mul(2_654_435_761) % 1_000_003 % n, n)]),
+    ("retries to the start", |n| {
+        [(n - 1, n)].into_iter().chain((n % 4 == 0).then_some((n, 1))).collect()
+    }),
     ("nested retries", |n| {
         [(n - 1, n)].into_iter().chain((n % 4 == 0).then_some((n, n / 2))).collect()
     }),
