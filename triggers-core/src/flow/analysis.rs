@@ -106,6 +106,7 @@ impl Analysis<'_> {
         order.iter().enumerate().for_each(|(position, &node)| rank[node] = position);
 
         let (component, mut latest) = (self.graph.component.clone(), self.incoming.clone());
+        let mut is_visited = vec![false; self.flow.nodes.len()];
         for group in order.chunk_by(|&a, &b| component[a] == component[b]) {
             let mut stale = BTreeSet::new();
             let mut first_sweep = group.iter().copied();
@@ -114,7 +115,8 @@ impl Analysis<'_> {
                 .or_else(|| stale.pop_last().map(|position: usize| order[position]))
             {
                 stale.remove(&rank[node]);
-                let changed = self.push_forward(node, &mut latest);
+                is_visited[node] = true;
+                let changed = self.push_forward(node, &mut latest, &is_visited);
                 stale.extend(
                     changed
                         .into_iter()
@@ -127,7 +129,12 @@ impl Analysis<'_> {
 
     /// Joins what leaves `index` into its successors, and returns those that changed. `latest`
     /// has what each node was last given, from which the next path seldom differs much.
-    fn push_forward(&mut self, index: usize, latest: &mut [Option<Facts>]) -> Vec<usize> {
+    fn push_forward(
+        &mut self,
+        index: usize,
+        latest: &mut [Option<Facts>],
+        is_visited: &[bool],
+    ) -> Vec<usize> {
         let Some(facts) = &self.incoming[index] else { return Vec::new() };
         let (mut ok, mut failed) = (facts.clone(), facts.clone());
         for (position, &field) in self.provided[index].iter().enumerate() {
@@ -139,7 +146,7 @@ impl Analysis<'_> {
         let join = |&(next, is_failed): &(usize, bool)| {
             let facts = if is_failed { &failed } else { &ok };
             match (&mut self.incoming[next], latest[next].replace(facts.clone())) {
-                (Some(known), Some(earlier)) => known.join(facts, &earlier),
+                (Some(known), Some(earlier)) => known.join(facts, &earlier, is_visited[next]),
                 (unknown, _) => unknown.replace(facts.clone()).is_none(),
             }
         };

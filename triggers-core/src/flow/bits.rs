@@ -22,6 +22,15 @@ pub(super) struct Bits {
     height: u32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Merge {
+    /// Otherwise it is an intersection.
+    pub(super) is_union: bool,
+    /// Later merges skip a part by its address. A set that others were made from must keep its own
+    /// parts, and any other takes those of the set that it comes to equal.
+    pub(super) is_copied: bool,
+}
+
 impl Bits {
     /// An empty set with room for `words` of 64 bits.
     pub(super) fn new(words: usize) -> Self {
@@ -50,19 +59,11 @@ impl Bits {
         }
     }
 
-    /// Adds the bits of `other`, and says whether that changed anything. `earlier` is a set that
-    /// was added before, so the parts that `other` shares with it are skipped.
-    pub(super) fn unite(&mut self, other: &Self, earlier: &Self) -> bool {
-        self.replace(merge(&self.root, &other.root, &earlier.root, true))
-    }
-
-    /// As [`unite`](Self::unite), but keeps only the bits that `other` has too.
-    pub(super) fn intersect(&mut self, other: &Self, earlier: &Self) -> bool {
-        self.replace(merge(&self.root, &other.root, &earlier.root, false))
-    }
-
-    fn replace(&mut self, (root, is_unchanged, _): Merged) -> bool {
-        self.root = root;
+    /// Merges `other` into this set, and says whether that changed anything. `earlier` is a set
+    /// that was merged in before, so the parts that `other` shares with it are skipped.
+    pub(super) fn merge(&mut self, other: &Self, earlier: &Self, how: Merge) -> bool {
+        let is_unchanged;
+        (self.root, is_unchanged, _) = merge(&self.root, &other.root, &earlier.root, how);
         !is_unchanged
     }
 }
@@ -94,9 +95,8 @@ fn with_word(tree: &Tree, height: u32, index: usize, word: u64) -> Tree {
 /// A result, and whether it equals the left and the right operand.
 type Merged = (Tree, bool, bool);
 
-/// A result that equals an operand is that operand, and the left one if both: what has not changed
-/// then keeps its address, by which the next merge knows to skip it.
-fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
+fn merge(left: &Tree, right: &Tree, earlier: &Tree, how: Merge) -> Merged {
+    let Merge { is_union, is_copied } = how;
     let (a, b) = match (left, right) {
         (None, None) => return (None, true, true),
         (Some(a), Some(b)) if Arc::ptr_eq(a, b) => return (right.clone(), true, true),
@@ -112,7 +112,7 @@ fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
     let pick = |is_left, is_right, fresh: &mut dyn FnMut() -> Tree| {
         let tree = if is_left {
             left.clone()
-        } else if is_right {
+        } else if is_right && !is_copied {
             right.clone()
         } else {
             fresh()
@@ -131,7 +131,7 @@ fn merge(left: &Tree, right: &Tree, earlier: &Tree, is_union: bool) -> Merged {
                 &[const { None }; FAN_OUT]
             };
             let merged: [Merged; FAN_OUT] =
-                std::array::from_fn(|at| merge(&a[at], &b[at], &earlier[at], is_union));
+                std::array::from_fn(|at| merge(&a[at], &b[at], &earlier[at], how));
             let (is_left, is_right) =
                 (merged.iter().all(|part| part.1), merged.iter().all(|part| part.2));
             pick(is_left, is_right, &mut || branch(merged.each_ref().map(|part| part.0.clone())))

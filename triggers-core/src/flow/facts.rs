@@ -1,6 +1,6 @@
 //! What is known of the record at one point of a flow.
 
-use super::bits::Bits;
+use super::bits::{Bits, Merge};
 use crate::binding::types::Types;
 
 #[derive(Clone)]
@@ -62,8 +62,12 @@ impl Facts {
     }
 
     /// Adds another path, and says whether that changed anything. `earlier` was added before.
-    pub(super) fn join(&mut self, other: &Self, earlier: &Self) -> bool {
-        self.always.intersect(&other.always, &earlier.always)
-            | self.sometimes.unite(&other.sometimes, &earlier.sometimes)
+    pub(super) fn join(&mut self, other: &Self, earlier: &Self, is_copied: bool) -> bool {
+        self.always.merge(&other.always, &earlier.always, Merge { is_union: false, is_copied })
+            | self.sometimes.merge(
+                &other.sometimes,
+                &earlier.sometimes,
+                Merge { is_union: true, is_copied },
+            )
     }
 }

@@ -12,8 +12,11 @@ pub const WIRINGS: [(&str, Wiring); 6] = [
     ("a tree", |n| vec![((n - 1) / 2, n)]),
     ("diamonds", |n| vec![(n - 1, n), (n.saturating_sub(2), n)]),
     ("random joins", |n| vec![(n - 1, n), (n.wrapping_mul(2_654_435_761) % 1_000_003 % n, n)]),
-    ("retries to the start", |n| {
-        [(n - 1, n)].into_iter().chain((n % 4 == 0).then_some((n, 1))).collect()
+    ("diamonds that retry from the start", |n| {
+        [(n - 1, n), (n.saturating_sub(2), n)]
+            .into_iter()
+            .chain((n % 4 == 0).then_some((n, 1)))
+            .collect()
     }),
     ("nested retries", |n| {
         [(n - 1, n)].into_iter().chain((n % 4 == 0).then_some((n, n / 2))).collect()
