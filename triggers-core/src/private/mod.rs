@@ -60,6 +60,5 @@ pub const fn declare<const N: usize>(columns: &[Column]) -> [InputField; N] {
 
 /// Empties a slot that [`decode`] has filled.
 pub fn take<T>(slot: &mut Option<T>) -> T {
-    // `decode` succeeds only when all are. A panic here would cost each field its own unwinding code.
-    slot.take().unwrap_or_else(|| std::process::abort())
+    slot.take().expect("`decode` succeeds only when every slot is filled")
 }
