@@ -504,3 +504,13 @@ fn wide_unions_and_sums_stay_within_the_limit() {
         changes(schema.clone(), schema, &[]);
     }
 }
+
+#[test]
+fn each_of_many_wide_unions_is_compared() {
+    let schema = |limit: u8| {
+        let union = |n: u8| json!({"anyOf": (0..8).map(|tag| tagged(&tag.to_string(), json!({"x": {"maximum": if n == 49 && tag == 0 { limit } else { 0 }}}))).collect::<Vec<_>>()});
+        let fields = |field: &dyn Fn(u8) -> Value| json!({"properties": (0..50).map(|n| (format!("f{n:02}"), field(n))).collect::<Map<_, _>>()});
+        json!({"allOf": [fields(&union), fields(&|_| json!({"type": "object"}))]})
+    };
+    changes(schema(0), schema(1), &[r#"constraint_changed@$.f49(kind="0").x/maximum"#]);
+}

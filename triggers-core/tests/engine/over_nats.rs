@@ -126,10 +126,14 @@ async fn a_call_refused_while_disconnected_is_never_sent() {
     }
     server.restart();
     let listener = server.client().await;
-    let mut requests = listener.subscribe(subject("away", "ask")).await.unwrap();
+    let requests = listener.subscribe(subject("away", "ask")).await.unwrap();
     listener.request("round.trip", "".into()).await.unwrap_err();
     eventually("the engine is back", async || call("back").await != NO_RESPONDER).await;
 
+    // A call from before the engine knew was not refused, and may arrive.
+    let mut requests = requests.filter(|request| {
+        std::future::ready(!request.payload.starts_with(br#"{"params":{"what":"racing""#))
+    });
     let first = requests.next().await.unwrap();
     assert_eq!(first.payload, r#"{"params":{"what":"back","ms":0}}"#);
 }

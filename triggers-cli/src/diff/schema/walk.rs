@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::arena::{Arena, VariantId};
+use super::arena::{Arena, Form, VariantId};
 use super::pairing::Fingerprints;
 use super::variant::{AllOf, Kind, NodeId};
 use crate::diff::change::Change;
@@ -50,8 +50,9 @@ pub(super) struct Walk<'w, 'a> {
     pub(super) arena: &'w mut Arena<'a>,
     pub(super) prints: Fingerprints,
     steps: VecDeque<Step<'a>>,
+    /// Each union is kept, so that no other comes to have its address.
+    seen_unions: HashMap<([*const [VariantId]; 2], bool), [Form<'a>; 2]>,
     /// A shared definition is compared, and reported, at the first place that reaches it.
-    seen_unions: HashSet<([*const [VariantId]; 2], bool)>,
     pub(super) seen_variants: HashSet<(VariantId, VariantId, bool)>,
     pub(super) seen_facets: HashSet<([*const [AllOf]; 2], bool)>,
     changes: Vec<Change>,
@@ -63,7 +64,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             arena,
             prints: Fingerprints::default(),
             steps: VecDeque::new(),
-            seen_unions: HashSet::default(),
+            seen_unions: HashMap::default(),
             seen_variants: HashSet::default(),
             seen_facets: HashSet::default(),
             changes: Vec::new(),
@@ -83,7 +84,10 @@ impl<'w, 'a> Walk<'w, 'a> {
             let size = old.variants.len() + new.variants.len();
             let addresses = [&old, &new].map(|form| Rc::as_ptr(&form.variants));
             if size > 2 * Kind::ALL.len()
-                && !self.seen_unions.insert((addresses, place.under.is_some()))
+                && self
+                    .seen_unions
+                    .insert((addresses, place.under.is_some()), [old.clone(), new.clone()])
+                    .is_some()
             {
                 continue;
             }
