@@ -43,6 +43,7 @@ fn tagged(tag: &str, fields: Value) -> Value {
     json!({"type": "object", "properties": and(json!({"kind": {"const": tag, "type": "string"}}), fields), "required": ["kind"]})
 }
 
+/// Each row links the report that it stands for. Its verdict is model-labelled.
 #[test]
 fn changes_that_other_tools_misjudge() {
     let reasons: [&[&str]; 7] = [
