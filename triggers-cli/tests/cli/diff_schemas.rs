@@ -469,6 +469,13 @@ fn a_default_is_compared_by_what_it_means() {
     );
     changes(old, model(json!({"x": {"default": 0}}), json!({"x": 0})), &["default_changed@$.a"]);
     changes(a(json!({"default": []})), a(json!({})), &[]);
+    for empty in [json!([]), json!({})] {
+        changes(
+            a(json!({"default": null})),
+            a(json!({"default": empty})),
+            &["default_changed@$.a"],
+        );
+    }
     changes(a(json!({"default": []})), a(json!({"default": [1]})), &["default_changed@$.a"]);
 }
 

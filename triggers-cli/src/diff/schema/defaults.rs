@@ -12,7 +12,10 @@ impl<'a> Walk<'_, 'a> {
     pub(super) fn defaults(&mut self, place: &Place<'a>, old: &Form<'a>, new: &Form<'a>) {
         let [was, is] =
             [old, new].map(|form| form.default.and_then(|value| self.essence(value, form)));
-        if was != is {
+        // Each may stand for a default that is left out, but `null` is not `[]`.
+        let has_new_kind =
+            old.default.zip(new.default).is_some_and(|(old, new)| Kind::of(old) != Kind::of(new));
+        if was != is || has_new_kind {
             let [was, is] =
                 [old, new].map(|form| form.default.map_or("none".to_owned(), canonical));
             self.report(
