@@ -1,6 +1,5 @@
 //! `triggers flow`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -47,26 +46,7 @@ pub struct Manifests {
 
 impl Manifests {
     pub fn read(&self) -> Result<Vec<Manifest>> {
-        let manifests = self
-            .paths
-            .iter()
-            .map(|path| Source::read(path)?.manifest())
-            .collect::<Result<Vec<_>>>()?;
-        let mut seen = HashMap::new();
-        for (path, manifest) in self.paths.iter().zip(&manifests) {
-            if let Some((other, _)) = seen
-                .insert(&manifest.service, (path, manifest))
-                .filter(|(_, other)| *other != manifest)
-            {
-                bail!(
-                    "{} and {} are different manifests of service {:?}; give one",
-                    other.display(),
-                    path.display(),
-                    manifest.service
-                );
-            }
-        }
-        Ok(manifests)
+        files::manifests(&self.paths)
     }
 }
 

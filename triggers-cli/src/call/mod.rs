@@ -15,7 +15,7 @@ use triggers_core::flow::did_you_mean;
 use triggers_core::manifest::Declaration;
 
 use crate::connection::{Connection, block_on};
-use crate::files::Source;
+use crate::files;
 use crate::report::{Finding, Report};
 
 /// Call a lookup as a flow's node does. A lookup may write, and this call is real
@@ -57,11 +57,7 @@ struct Caller {
 impl Call {
     pub fn run(self) -> Result<Report> {
         let limits = Limits::from_env()?;
-        let manifests = self
-            .manifest
-            .iter()
-            .map(|path| Source::read(path)?.manifest())
-            .collect::<Result<Vec<_>>>()?;
+        let manifests = files::manifests(&self.manifest)?;
         let declaration = self.declaration(&manifests)?;
         block_on(async {
             match self.repeat {

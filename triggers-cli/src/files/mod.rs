@@ -2,9 +2,11 @@
 
 pub mod git;
 mod json;
+mod manifests;
 mod snapshot;
 mod source;
 
 pub use json::{Document, Locations};
+pub use manifests::manifests;
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

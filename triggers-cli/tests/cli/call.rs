@@ -78,6 +78,12 @@ fn a_mistake_exits_2_and_leads_to_its_fix() {
         "cannot read credentials from gone",
     );
 
+    project.write("other.json", project.read("m.json").replace("bool", "int"));
+    project.cannot(
+        &format!("{CALL} conformance_absent --manifest other.json"),
+        "different manifests of service",
+    );
+
     server.kill();
     let output = project.run(&format!(
         "{CALL} conformance_absent --nats {}",
