@@ -18,6 +18,13 @@ pub fn find(
     if recorded.schemas.is_empty() && upstream.is_some() {
         return (local.clone(), Vec::new());
     }
+    // Usually the folder is as it was recorded, and git need not be asked.
+    let intact = recorded.schemas.iter().map(|(name, entry)| {
+        Some((name.clone(), local.get(name).filter(|file| entry.matches(file))?.clone()))
+    });
+    if let Some(files) = intact.collect() {
+        return (files, Vec::new());
+    }
     let (committed, vendored) = (
         committed(store, version).unwrap_or_default(),
         upstream.and_then(|upstream| upstream.as_recorded(&recorded.source)),
