@@ -3,6 +3,24 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
+/// The wire's envelopes, as an author would write them for serde.
+#[derive(Deserialize)]
+pub struct Request<P> {
+    pub params: P,
+}
+
+#[derive(Serialize)]
+pub struct Reply<R> {
+    pub found: bool,
+    pub fields: R,
+}
+
+pub fn resident_megabytes(process: u32) -> f64 {
+    testkit::resident_kib(process) as f64 * 1024.0 / 1e6
+}
+
 pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::Subject;
-use benchmarks::{burst, median, table};
+use benchmarks::{burst, median, resident_megabytes, table};
 use futures_util::future::join_all;
 use futures_util::{FutureExt, StreamExt, stream};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use serde_json::json;
-use testkit::{Peer, Process, Server, go_program, resident_kib, stdout};
+use testkit::{Peer, Process, Server, go_program, stdout};
 use tokio::runtime::{Builder, Runtime};
 use triggers_core::Manifest;
 use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome, Pins, Record};
@@ -184,7 +184,7 @@ async fn unanswered(server: &Server, metrics: &PrometheusHandle) {
         println!(
             "| {round}00,000 calls | {} | {:.1} MB |",
             caller.engine.pending(),
-            resident_kib(process::id()) as f64 * 1024.0 / 1e6
+            resident_megabytes(process::id())
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use benchmarks::{burst, side_by_side, table};
+use benchmarks::{Reply, Request, burst, side_by_side, table};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -28,17 +28,6 @@ echoed!(Wide {
 struct Presence {
     is_active: bool,
     last_site: String,
-}
-
-#[derive(Deserialize)]
-struct Request<P> {
-    params: P,
-}
-
-#[derive(Serialize)]
-struct Reply<R> {
-    found: bool,
-    fields: R,
 }
 
 /// A lookup that answers with its own params.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_nats::{Client, Message};
+use benchmarks::{Reply, Request};
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Builder;
@@ -36,17 +37,6 @@ pub fn run(name: &str, url: &str) {
         }
     });
     runtime.block_on(serve).unwrap();
-}
-
-#[derive(Deserialize)]
-struct Request<P> {
-    params: P,
-}
-
-#[derive(Serialize)]
-struct Reply<R> {
-    found: bool,
-    fields: R,
 }
 
 #[derive(Deserialize, PartialEq, Eq, Hash)]

@@ -9,8 +9,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use async_nats::Client;
-use benchmarks::{median, table};
-use testkit::{Peer, Process, Server, go_program, resident_kib};
+use benchmarks::{median, resident_megabytes, table};
+use testkit::{Peer, Process, Server, go_program};
 use triggers_core::nats::subject;
 
 use self::load::Load;
@@ -64,12 +64,8 @@ async fn measure(client: &Client, process: &Process, load: &Load) -> [f64; 4] {
         cpu.as_secs_f64() * 1e6 / count as f64,
         count as f64 / elapsed.as_secs_f64(),
         p99 * 1e6,
-        megabytes(process),
+        resident_megabytes(process.id()),
     ]
-}
-
-fn megabytes(process: &Process) -> f64 {
-    resident_kib(process.id()) as f64 * 1024.0 / 1e6
 }
 
 async fn compare(
@@ -103,7 +99,10 @@ async fn memory(server: &Server) {
     for millions in 1..=10 {
         assert_eq!(presence(64).run(&client, |sent, _| sent < 1_000_000).await.errors, 0);
         if [1, 5, 10].contains(&millions) {
-            println!("| {millions} million requests | {:.1} MB |", megabytes(&process));
+            println!(
+                "| {millions} million requests | {:.1} MB |",
+                resident_megabytes(process.id())
+            );
         }
     }
 }
@@ -119,13 +118,13 @@ async fn overload(server: &Server) {
         println!(
             "| {millions} million requests | {}% | {:.1} MB |",
             outcome.errors * 100 / outcome.latencies.len(),
-            megabytes(&process)
+            resident_megabytes(process.id())
         );
     }
     println!(
         "| the next 64 | {} | {:.1} MB |",
         load(64).run(&client, |_, _| false).await.errors,
-        megabytes(&process)
+        resident_megabytes(process.id())
     );
 }
 
