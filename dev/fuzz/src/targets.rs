@@ -115,7 +115,7 @@ fn manifest(bytes: &[u8]) {
 
 fn flow(bytes: &[u8]) {
     static MANIFESTS: LazyLock<[Manifest; 1]> = LazyLock::new(|| {
-        [serde_json::from_str(include_str!("../../examples/presence.manifest.json")).unwrap()]
+        [serde_json::from_str(include_str!("../../../examples/presence.manifest.json")).unwrap()]
     });
     let text = String::from_utf8_lossy(bytes);
     if let Ok(flow) = Flow::parse(&text) {

@@ -34,7 +34,8 @@ impl Caller {
         .unwrap();
         let engine = Engine::connect(url, ConnectOptions::new(), limits).await.unwrap();
         let manifest: Manifest =
-            serde_json::from_str(include_str!("../../../examples/presence.manifest.json")).unwrap();
+            serde_json::from_str(include_str!("../../../../examples/presence.manifest.json"))
+                .unwrap();
         let params = &[("player_id", Binding::field("player_id")), ("tenant_id", tenant)];
         let spec = NodeSpec {
             id: "check",
@@ -104,10 +105,8 @@ async fn plain_rate(url: &str) -> f64 {
 }
 
 fn throughput(url: &str, one_thread: &Runtime, metrics: &PrometheusHandle) {
-    let (threads, go) = (
-        Builder::new_multi_thread().enable_all().build().unwrap(),
-        go_program("current-go", "benchmarks/go-caller"),
-    );
+    let (threads, go) =
+        (Builder::new_multi_thread().enable_all().build().unwrap(), go_program("dev/go/caller"));
     let go = |threads: &str| {
         stdout(Command::new(&go).env("GOMAXPROCS", threads).args([
             url,

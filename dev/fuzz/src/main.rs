@@ -6,18 +6,18 @@
 mod targets;
 
 // A macro crate and a binary cannot be depended on, so their modules are compiled in here.
-#[path = "../../triggers-derive/src/check/mod.rs"]
+#[path = "../../../triggers-derive/src/check/mod.rs"]
 mod check;
-#[path = "../../triggers-derive/src/expand/mod.rs"]
+#[path = "../../../triggers-derive/src/expand/mod.rs"]
 mod expand;
-#[path = "../../triggers-derive/src/model.rs"]
+#[path = "../../../triggers-derive/src/model.rs"]
 mod model;
-#[path = "../../triggers-derive/src/parse/mod.rs"]
+#[path = "../../../triggers-derive/src/parse/mod.rs"]
 mod parse;
-#[path = "../../triggers-derive/src/refusal.rs"]
+#[path = "../../../triggers-derive/src/refusal.rs"]
 mod refusal;
 
-#[path = "../../triggers-cli/src/diff"]
+#[path = "../../../triggers-cli/src/diff"]
 #[expect(dead_code, reason = "the command uses the rest")]
 mod diff {
     pub mod change;

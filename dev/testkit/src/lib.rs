@@ -14,7 +14,7 @@ pub use process::{Process, resident_kib};
 pub use server::{Server, request};
 
 pub fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this package is dev/testkit")
 }
 
 /// The standard output of a command that must succeed.
@@ -31,7 +31,8 @@ pub fn stdout(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn tool(name: &str) -> PathBuf {
+/// The path of a tool, by the name that `scripts/tool` has for it.
+pub fn tool(name: &str) -> PathBuf {
     stdout(Command::new(workspace().join("scripts/tool")).arg(name)).trim_end().into()
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use async_nats::Client;
 use serde_json::Value;
@@ -12,7 +12,11 @@ use tempfile::TempDir;
 
 use crate::Process;
 
-static NATS_SERVER: LazyLock<PathBuf> = LazyLock::new(|| crate::tool("nats-server"));
+/// The current server, unless the variable `NATS_SERVER` gives the path of another.
+static NATS_SERVER: LazyLock<PathBuf> = LazyLock::new(|| match env::var_os("NATS_SERVER") {
+    Some(path) => path.into(),
+    None => crate::tool("nats-server"),
+});
 
 pub struct Server {
     process: Option<Process>,

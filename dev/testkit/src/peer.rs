@@ -20,7 +20,7 @@ impl Peer {
 
     /// The command for `presence` or `conformance`, which takes `--manifest` or `--serve URL`.
     pub fn command(self, service: &str) -> Command {
-        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_program("go", "examples/peers/go"));
+        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_program("examples/peers/go"));
         let mut command = match self {
             Self::Rust => return Command::new(example(service)),
             Self::Go => Command::new(&*GO_PEER),
@@ -67,16 +67,11 @@ fn build(target: [&str; 2], package: &str) -> PathBuf {
     messages.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
 }
 
-/// Builds the program in `folder`, with the Go that `scripts/tool` has by this name.
-pub fn go_program(go: &str, folder: &str) -> PathBuf {
-    let binary =
-        workspace().join("target/tools").join(format!("{go}-{}", folder.replace('/', "-")));
-    let mut build = Command::new(tool(go));
-    build
-        .args(["build", "-buildvcs=false", "-o"])
-        .arg(&binary)
-        .current_dir(workspace().join(folder));
-    build.env("GO111MODULE", "off").env("CGO_ENABLED", "0").env("GOPATH", tool("gopath"));
-    stdout(build.env("GOCACHE", workspace().join("target/tools/go-cache")));
+/// Builds the Go module in `folder`.
+pub fn go_program(folder: &str) -> PathBuf {
+    let binary = workspace().join("target/tools").join(folder.replace('/', "-"));
+    let mut build = Command::new(tool("go"));
+    build.args(["build", "-buildvcs=false", "-o"]).arg(&binary);
+    stdout(build.current_dir(workspace().join(folder)).env("CGO_ENABLED", "0"));
     binary
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use async_nats::Client;
 use benchmarks::{median, resident_megabytes, table};
-use testkit::{Peer, Process, Server, go_program};
+use testkit::{Peer, Process, Server};
 use triggers_core::nats::subject;
 
 use self::load::Load;
@@ -30,7 +30,7 @@ fn start(responder: &str, service: &str, url: &str) -> Process {
     let mut command = match responder {
         "triggers" => Peer::Rust.command(service),
         "Python" => Peer::Python.command(service),
-        "Go" => with(go_program("current-go", "examples/peers/go"), service),
+        "Go" => Peer::Go.command(service),
         "Rust, bare echo" => with(env::current_exe().unwrap(), "echo"),
         _ => with(env::current_exe().unwrap(), "task"),
     };
