@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use triggers_core::__command::did_you_mean;
 use triggers_core::Manifest;
-use triggers_core::flow::{self, Flow, did_you_mean};
+use triggers_core::flow::{self, Flow};
 
 use crate::files::{self, Document, Source};
 use crate::report::{Finding, Report, Severity, counted};

@@ -61,6 +61,7 @@ impl Serialize for FieldType {
 
 /// One entry of a derived `FIELDS` list. It serializes as the manifest's `{name, type, required}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct InputField {
     /// The key on the wire.
     pub name: &'static str,

@@ -28,14 +28,17 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | none | The derives and the codec, with no async runtime |
+//! | `manifest` | `Manifest`: builds, reads and hashes a manifest, with no async runtime |
+//! | `flow` | `flow`: checks a flow before release and lists a node's fields, with no async runtime |
 //! | `service` | `Service`: registers handlers, and answers in process or over NATS |
-//! | `engine` | `engine`, which calls a lookup as a flow's node does, and `flow`, which checks a flow before release |
+//! | `client` | `Client`: makes a typed call, with the contract's timeout, breaker and metrics |
+//! | `engine` | `engine`: runs a flow's lookup node; it includes `client` and `flow` |
 
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 /// `?` in `main` prints an error's `Debug`, so errors at start-up show their message there too.
-#[cfg(any(feature = "service", feature = "engine"))]
+#[cfg(feature = "manifest")]
 macro_rules! debug_as_display {
     ($error:ty) => {
         impl std::fmt::Debug for $error {
@@ -52,25 +55,32 @@ mod lookup;
 mod scalar;
 mod wire;
 
-#[cfg(any(feature = "service", feature = "engine"))]
-mod allowance;
-#[cfg(any(feature = "service", feature = "engine"))]
+#[cfg(feature = "manifest")]
 pub mod manifest;
-#[cfg(any(feature = "service", feature = "engine"))]
+
+#[cfg(feature = "flow")]
+mod binding;
+#[cfg(feature = "flow")]
+pub mod flow;
+
+#[cfg(any(feature = "service", feature = "client"))]
+mod allowance;
+#[cfg(any(feature = "service", feature = "client"))]
 pub mod nats;
 
 #[cfg(feature = "service")]
 pub mod service;
 
 #[cfg(feature = "engine")]
-mod binding;
-#[cfg(feature = "engine")]
 pub mod engine;
-#[cfg(feature = "engine")]
-pub mod flow;
 
 #[cfg(all(feature = "service", feature = "engine"))]
 mod in_process;
+
+#[cfg(feature = "engine")]
+#[doc(hidden)]
+#[path = "command.rs"]
+pub mod __command;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -79,10 +89,10 @@ pub mod __private;
 pub use answer::{Answer, LookupError};
 pub use field::{FieldType, InputField};
 pub use lookup::{LookupParams, LookupResult};
-#[cfg(any(feature = "service", feature = "engine"))]
+#[cfg(feature = "manifest")]
 pub use manifest::Manifest;
 pub use scalar::{CustomScalar, LookupScalar, WireType};
 #[cfg(feature = "service")]
-pub use service::Service;
+pub use service::{ServeOptions, Service, ServiceBuilder};
 pub use triggers_derive::{LookupParams, LookupResult, LookupScalar};
 pub use wire::{ReplyError, RequestError};

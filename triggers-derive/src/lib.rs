@@ -8,6 +8,7 @@ mod expand;
 mod model;
 mod parse;
 mod refusal;
+mod snake_case;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
@@ -66,4 +67,12 @@ pub fn derive_result(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(LookupScalar, attributes(manifest, serde))]
 pub fn derive_scalar(input: TokenStream) -> TokenStream {
     expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
+}
+
+/// Not public API. A macro crate cannot export a function, so this hands over its source, and the
+/// command then judges a name by the same test as the derives.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __define_is_snake_case(_: TokenStream) -> TokenStream {
+    include_str!("snake_case.rs").parse().expect("this crate compiles the same file")
 }

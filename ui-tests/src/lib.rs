@@ -2,6 +2,8 @@
 
 #[cfg(doctest)]
 mod docs;
+#[cfg(all(doctest, released))]
+mod released;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -5,7 +5,7 @@
 
 mod targets;
 
-// A macro crate and a binary cannot be depended on, so their modules are compiled in here.
+// A macro crate exports nothing but macros, so its modules are compiled in here.
 #[path = "../../../triggers-derive/src/check/mod.rs"]
 mod check;
 #[path = "../../../triggers-derive/src/expand/mod.rs"]
@@ -16,16 +16,8 @@ mod model;
 mod parse;
 #[path = "../../../triggers-derive/src/refusal.rs"]
 mod refusal;
-
-#[path = "../../../triggers-cli/src/diff"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod diff {
-    pub mod change;
-    pub mod manifest;
-    pub mod rules;
-    pub mod schema;
-    pub mod sides;
-}
+#[path = "../../../triggers-derive/src/snake_case.rs"]
+mod snake_case;
 
 use std::sync::LazyLock;
 

@@ -8,9 +8,9 @@ use triggers_core::engine::{Binding, Engine, Limits, NodeSpec, Outcome, Pins, Re
 use triggers_core::flow::Flow;
 use triggers_core::{Answer, LookupParams, LookupResult, Manifest, Service};
 
-use crate::diff::rules::{CHANGE_UNJUDGED, REF_UNRESOLVED};
-use crate::diff::{self, schema::Files};
 use crate::model::{Derive, Direction};
+use triggers_cli::diff::rules::{CHANGE_UNJUDGED, REF_UNRESOLVED};
+use triggers_cli::diff::{self, schema::Files};
 
 type Target = fn(&[u8]);
 

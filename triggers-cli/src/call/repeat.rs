@@ -1,23 +1,20 @@
 //! `--repeat`: what a handler costs, against the timeout.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
+use std::time::Duration;
 
 use indicatif::ProgressBar;
-use triggers_core::engine::{Degraded, Limits, Outcome, Port};
+use triggers_core::engine::{Degraded, Limits, LimitsError, Outcome, Port};
 
 use super::{Caller, failed, millis, timeout};
 use crate::report::{Finding, Report, Severity};
 
 /// Waits as long as a handler may run, and never opens the breaker, so that every call is timed.
-pub(super) fn patient_limits() -> Limits {
-    let vars = [
-        ("TRIGGERS_LOOKUP_TIMEOUT_MS", 1000),
-        ("TRIGGERS_LOOKUP_ATTEMPT_BUDGET_MS", 1000),
-        ("TRIGGERS_LOOKUP_BREAKER_TRIP", u64::MAX),
-    ];
-    Limits::from_vars(vars.map(|(name, value)| (name, value.to_string())))
-        .expect("these are within bounds")
+pub(super) fn patient_limits() -> Result<Limits, LimitsError> {
+    let second = Duration::from_secs(1);
+    let limits = Limits::default().with_timeout(second)?.with_attempt_budget(second)?;
+    Ok(limits.with_breaker_trip(NonZeroU64::MAX))
 }
 
 /// Each call is judged by `limits`, as an engine would have judged it.

@@ -1,6 +1,7 @@
 //! One difference between two versions.
 
 use serde_json::Value;
+use triggers_core::__command::is_snake_case;
 
 use super::rules::{self, Rule};
 
@@ -16,10 +17,8 @@ pub struct Change {
 
 /// The warning that a new wire key earns, if any.
 pub fn key_warning(key: &str, place: String, at: &Value) -> Option<Change> {
-    let is_snake_case = key.starts_with(|first: char| first.is_ascii_lowercase())
-        && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
     let (rule, message) = match key {
-        _ if is_snake_case => return None,
+        _ if is_snake_case(key) => return None,
         _ if key.starts_with('_') => {
             (rules::LANE_KEY_DECLARED, format!("the lane key {key:?} is declared"))
         }

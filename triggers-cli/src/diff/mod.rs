@@ -3,9 +3,9 @@
 mod change;
 mod compare;
 mod flows;
-mod manifest;
-mod rules;
-mod schema;
+pub mod manifest;
+pub mod rules;
+pub mod schema;
 mod sides;
 pub mod verdict;
 

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use triggers_core::__command::is_key;
 use triggers_core::Manifest;
 
 use super::Source;
@@ -57,9 +58,9 @@ impl<'a> Document<'a> {
         let has = |names: &[&str]| {
             self.json
                 .as_object()
-                .is_some_and(|top| top.keys().any(|key| names.contains(&&*plain(key))))
+                .is_some_and(|top| top.keys().any(|key| names.iter().any(|name| is_key(key, name))))
         };
-        has(&["runtimelookups", "supportsnodes"])
+        has(&["runtime_lookups", "supports_nodes"])
             || (has(&["service"]) && !has(&["$schema", "properties"]))
     }
 
@@ -68,7 +69,7 @@ impl<'a> Document<'a> {
         let lookups = self
             .json
             .as_object()
-            .and_then(|top| top.iter().find(|(key, _)| plain(key) == "runtimelookups"));
+            .and_then(|top| top.iter().find(|(key, _)| is_key(key, "runtime_lookups")));
         lookups.and_then(|(_, lookups)| lookups.get(index)).unwrap_or(&self.json)
     }
 
@@ -124,9 +125,4 @@ fn mark_trail(value: &Value, wanted: &Locations, trail: &mut HashSet<*const Valu
         return trail.insert(value);
     }
     wanted.contains_key(&ptr::from_ref(value))
-}
-
-/// A key as a manifest's reader matches it.
-fn plain(key: &str) -> String {
-    key.to_ascii_lowercase().replace('_', "")
 }

@@ -1,6 +1,7 @@
 //! The conformance suite: what is sent, and what the contract says must come back.
 
 use serde_json::{Value, json};
+use triggers_core::__command;
 
 pub struct Case {
     pub name: &'static str,
@@ -118,7 +119,7 @@ pub fn slow() -> Vec<Case> {
 
 pub const NO_PARAMS: &str = r#"{"params":{}}"#;
 
-/// What came back, if it is exactly one of the three arms.
+/// What came back, as an engine would read it.
 pub enum Reply {
     Found(Value),
     Absent,
@@ -130,17 +131,13 @@ pub enum Reply {
 impl Reply {
     pub fn read(body: Option<&[u8]>) -> Self {
         let Some(body) = body else { return Self::Silence };
-        let mut reply: Value = serde_json::from_slice(body).unwrap_or_default();
-        match reply["found"] {
-            Value::Null | Value::Bool(false)
-                if reply["error"].as_str().is_some_and(|text| !text.is_empty()) =>
-            {
-                Self::Error
+        match __command::read_with_raw_fields(body) {
+            Ok(__command::Reply::Found(fields)) => {
+                serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found)
             }
-            _ if !reply["error"].is_null() => Self::Malformed,
-            Value::Bool(true) if reply["fields"].is_object() => Self::Found(reply["fields"].take()),
-            Value::Bool(false) => Self::Absent,
-            _ => Self::Malformed,
+            Ok(__command::Reply::Absent) => Self::Absent,
+            Ok(__command::Reply::Error(_)) => Self::Error,
+            Err(_) => Self::Malformed,
         }
     }
 }

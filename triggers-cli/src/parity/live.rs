@@ -9,8 +9,9 @@ use futures_util::future::{join_all, try_join_all};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::time::timeout;
+use triggers_core::__command::connect;
 use triggers_core::Manifest;
-use triggers_core::nats::{connect, queue_group, subject};
+use triggers_core::nats::{queue_group, subject};
 
 use super::cases::{self, Case, NO_PARAMS};
 use crate::connection::Connection;

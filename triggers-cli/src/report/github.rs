@@ -10,7 +10,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let level = match finding.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
-            Severity::Info => "notice",
+            _ => "notice",
         };
         let place = finding.location.as_ref().map(|Location { file, line, column, .. }| {
             format!("file={},line={line},col={column},", property(file))

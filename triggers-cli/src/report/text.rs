@@ -20,7 +20,7 @@ pub(super) fn finding(finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
-        Severity::Info => Level::INFO,
+        _ => Level::INFO,
     };
     let title = level.primary_title(printable(&finding.message));
     let mut group =

@@ -10,6 +10,7 @@ pub type Record = serde_json::Map<String, serde_json::Value>;
 
 /// Where a param's value comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Binding {
     /// A field of the record.
     Field(String),

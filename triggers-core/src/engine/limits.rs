@@ -1,7 +1,58 @@
 //! The contract's four limits, and one attempt's share of them.
 
 use std::env;
+use std::num::NonZeroU64;
 use std::time::Duration;
+
+const TIMEOUT: Variable =
+    Variable { name: "TRIGGERS_LOOKUP_TIMEOUT_MS", default: 200, min: 20, max: Some(1000) };
+const ATTEMPT_BUDGET: Variable =
+    Variable { name: "TRIGGERS_LOOKUP_ATTEMPT_BUDGET_MS", default: 600, min: 1, max: None };
+const BREAKER_TRIP: Variable =
+    Variable { name: "TRIGGERS_LOOKUP_BREAKER_TRIP", default: 5, min: 1, max: None };
+const BREAKER_COOLDOWN: Variable =
+    Variable { name: "TRIGGERS_LOOKUP_BREAKER_COOLDOWN_MS", default: 10_000, min: 1, max: None };
+
+/// One limit, as the environment gives it.
+struct Variable {
+    name: &'static str,
+    default: u64,
+    min: u64,
+    max: Option<u64>,
+}
+
+impl Variable {
+    fn parse(&self, text: &str) -> Result<u64, String> {
+        let Self { name, default, min, max } = *self;
+        match text.parse() {
+            _ if text.is_empty() => Ok(default),
+            Ok(value) if value >= min && max.is_none_or(|max| value <= max) => Ok(value),
+            _ => Err(format!(
+                "{name} is {text:?}, but must be a whole number {}; unset it to get {default}",
+                self.bounds()
+            )),
+        }
+    }
+
+    /// Holds a `duration` that a program sets to the bounds of this variable, in milliseconds.
+    fn check(&self, limit: &str, duration: Duration) -> Result<Duration, LimitsError> {
+        let is_too_long = self.max.is_some_and(|max| duration > Duration::from_millis(max));
+        if duration < Duration::from_millis(self.min) || is_too_long {
+            return Err(LimitsError(format!(
+                "the {limit} is {duration:?}, but the contract needs one {} ms",
+                self.bounds()
+            )));
+        }
+        Ok(duration)
+    }
+
+    fn bounds(&self) -> String {
+        match self.max {
+            Some(max) => format!("from {} to {max}", self.min),
+            None => format!("of at least {}", self.min),
+        }
+    }
+}
 
 /// The contract's limits on calls.
 ///
@@ -41,35 +92,54 @@ impl Limits {
         vars: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, LimitsError> {
         let (vars, mut problems) = (Vec::from_iter(vars), Vec::new());
-        let mut read = |variable: &str, default: u64, min: u64, max: Option<u64>| {
-            let given = vars
-                .iter()
-                .rfind(|(name, _)| name.as_ref() == variable)
-                .map(|(_, value)| value.as_ref().trim());
-            let Some(text) = given.filter(|text| !text.is_empty()) else { return default };
-            text.parse().ok().filter(|&value| value >= min && max.is_none_or(|max| value <= max)).unwrap_or_else(|| {
-                let bounds = max.map_or_else(|| format!("of at least {min}"), |max| format!("from {min} to {max}"));
-                problems.push(format!("{variable} is {text:?}, but must be a whole number {bounds}; unset it to get {default}"));
-                default
+        let mut read = |variable: &Variable| {
+            let given = vars.iter().rfind(|(name, _)| name.as_ref() == variable.name);
+            let text = given.map_or("", |(_, value)| value.as_ref().trim());
+            variable.parse(text).unwrap_or_else(|problem| {
+                problems.push(problem);
+                variable.default
             })
         };
         let limits = Self {
-            timeout: Duration::from_millis(read("TRIGGERS_LOOKUP_TIMEOUT_MS", 200, 20, Some(1000))),
-            attempt_budget: Duration::from_millis(read(
-                "TRIGGERS_LOOKUP_ATTEMPT_BUDGET_MS",
-                600,
-                1,
-                None,
-            )),
-            breaker_trip: read("TRIGGERS_LOOKUP_BREAKER_TRIP", 5, 1, None),
-            breaker_cooldown: Duration::from_millis(read(
-                "TRIGGERS_LOOKUP_BREAKER_COOLDOWN_MS",
-                10_000,
-                1,
-                None,
-            )),
+            timeout: Duration::from_millis(read(&TIMEOUT)),
+            attempt_budget: Duration::from_millis(read(&ATTEMPT_BUDGET)),
+            breaker_trip: read(&BREAKER_TRIP),
+            breaker_cooldown: Duration::from_millis(read(&BREAKER_COOLDOWN)),
         };
         if problems.is_empty() { Ok(limits) } else { Err(LimitsError(problems.join("\n"))) }
+    }
+
+    /// Sets how long one call may wait.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is from 20 ms to 1 s.
+    pub fn with_timeout(self, timeout: Duration) -> Result<Self, LimitsError> {
+        Ok(Self { timeout: TIMEOUT.check("timeout", timeout)?, ..self })
+    }
+
+    /// Sets how long all the calls of one attempt may wait.
+    ///
+    /// # Errors
+    ///
+    /// If it is under 1 ms.
+    pub fn with_attempt_budget(self, budget: Duration) -> Result<Self, LimitsError> {
+        Ok(Self { attempt_budget: ATTEMPT_BUDGET.check("attempt budget", budget)?, ..self })
+    }
+
+    /// Sets how many consecutive failures open a breaker.
+    #[must_use]
+    pub fn with_breaker_trip(self, failures: NonZeroU64) -> Self {
+        Self { breaker_trip: failures.get(), ..self }
+    }
+
+    /// Sets how long an open breaker waits before it lets a call through.
+    ///
+    /// # Errors
+    ///
+    /// If it is under 1 ms.
+    pub fn with_breaker_cooldown(self, cooldown: Duration) -> Result<Self, LimitsError> {
+        Ok(Self { breaker_cooldown: BREAKER_COOLDOWN.check("breaker cooldown", cooldown)?, ..self })
     }
 
     /// How long one call may wait.
@@ -87,6 +157,11 @@ impl Limits {
         self.breaker_trip
     }
 
+    /// How long an open breaker waits before it lets a call through.
+    pub fn breaker_cooldown(&self) -> Duration {
+        self.breaker_cooldown
+    }
+
     pub(super) fn attempt(&self) -> Attempt {
         Attempt { budget: self.attempt_budget, spent: Duration::ZERO }
     }
@@ -98,7 +173,7 @@ impl Default for Limits {
     }
 }
 
-/// The variables that are out of bounds, one a line.
+/// The limits that are out of bounds, one a line.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct LimitsError(String);

@@ -31,7 +31,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Connects to NATS, as [`nats::connect`](crate::nats::connect) does. Every engine made this
+    /// Connects to NATS: one URL, or several with commas between. Every engine made this
     /// way shares the process's breakers.
     ///
     /// # Errors

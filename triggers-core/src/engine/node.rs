@@ -16,7 +16,8 @@ use super::transport::{Target, Transport, lock};
 use crate::binding::expression::Expression;
 use crate::binding::{self, Binding, Record};
 use crate::manifest::{self, BuildError, Declaration, Field, Violation};
-use crate::wire::caller::{self, Reply, Slot};
+use crate::wire::caller::{self, Slot};
+use crate::wire::envelope::Reply;
 
 /// What a flow says about one lookup node.
 #[derive(Clone, Copy, Debug)]

@@ -7,6 +7,7 @@ use serde::Serialize;
 /// How a node's run ended. No text in it shows a param's value, though a service's own error may.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use = "the flow goes on from this outcome's port"]
+#[non_exhaustive]
 pub enum Outcome {
     /// The result is merged and pinned.
     Found,
@@ -37,6 +38,7 @@ pub enum Port {
 /// The contract's four reasons for a degraded run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&'static str")]
+#[non_exhaustive]
 pub enum Degraded {
     /// `lookup_timeout`
     Timeout,

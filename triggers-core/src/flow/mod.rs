@@ -26,11 +26,10 @@ mod graph;
 mod model;
 mod picker;
 mod read;
-mod suggest;
+pub(crate) mod suggest;
 
 pub use analysis::Analysis;
 pub use finding::{Finding, Severity};
 pub use model::{Flow, LookupUse};
 pub use picker::Offer;
 pub use read::ParseError;
-pub use suggest::did_you_mean;

@@ -78,7 +78,8 @@ json_object!(Field, "a field: an object with `name` and `type`", {
     required: "required", optional, omit_if |required: &bool| !required;
 });
 
-fn is_key(written: &str, key: &str) -> bool {
+/// Whether a manifest's reader takes the `written` key for `key`, which is in snake_case.
+pub fn is_key(written: &str, key: &str) -> bool {
     let is_letter = |byte: &u8| *byte != b'_';
     // A leading underscore marks an extension, such as `_name`.
     !written.starts_with('_')

@@ -2,12 +2,12 @@
 
 mod contract;
 mod fresh;
-mod json;
+pub(crate) mod json;
 mod violation;
 
 use std::fmt;
 
-#[cfg(feature = "engine")]
+#[cfg(feature = "flow")]
 pub(crate) use contract::bad_name;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -20,6 +20,7 @@ use crate::field::{FieldType, InputField};
 /// Reading is lenient, so that a faulty manifest can be reported on: see
 /// [`violations`](Self::violations).
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Manifest {
     /// The service's name, as it stands in subjects.
     pub service: String,
@@ -33,6 +34,7 @@ pub struct Manifest {
 
 /// One lookup of a manifest.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Declaration {
     /// The lookup's name, as it stands in subjects.
     pub name: String,
@@ -46,6 +48,7 @@ pub struct Declaration {
 
 /// One param or result field of a manifest: an owned [`InputField`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Field {
     /// The key on the wire.
     pub name: String,
@@ -59,6 +62,7 @@ pub struct Field {
 
 /// The `type` of a manifest's field.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DeclaredType {
     /// One of the contract's four.
     Scalar(FieldType),

@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
 
+use super::error::{ConnectError, ConnectErrorKind};
 use crate::allowance::Allowance;
 
 /// A dead link is noticed after three of these, in place of the client's three minutes.
@@ -16,14 +17,6 @@ const READ_BUFFER_BYTES: u16 = 16 * 1024;
 
 /// Commands that wait in the client, where they can be neither shed nor cancelled.
 const QUEUED_COMMANDS: usize = 256;
-
-/// Why a connection could not be made ready: no server took it, or one refused a subscription.
-/// It shows no password or token.
-#[derive(Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct ConnectError(pub(super) String);
-
-debug_as_display!(ConnectError);
 
 /// Connects as a service or a caller does.
 ///
@@ -47,7 +40,7 @@ pub(super) async fn connect_watching(
     for (index, url) in servers.split(',').enumerate() {
         let address;
         (address, options) = take_credentials(url.trim(), options).ok_or_else(|| {
-            ConnectError(format!(
+            ConnectError::new(ConnectErrorKind::InvalidUrl, format!(
                 "NATS URL {} is malformed (it is not shown, as it may hold a password); write \
                  `nats://[user:password@]host:port`, and percent-encode any `/`, `#`, `?` or `,` in a password",
                 index + 1
@@ -71,16 +64,7 @@ pub(super) async fn connect_watching(
             watch(&event);
             std::future::ready(())
         });
-    options.connect(addresses).await.map_err(|error| {
-        let fix = match error.kind() {
-            ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-                "check the credentials"
-            }
-            ConnectErrorKind::Tls => "check the certificates, and the host name that they are for",
-            _ => "check that a server is running there",
-        };
-        ConnectError(format!("cannot connect to NATS at {names}: {error}; {fix}"))
-    })
+    options.connect(addresses).await.map_err(|error| ConnectError::from_client(&names, error))
 }
 
 /// Moves a URL's credentials into the options: the client would ignore them, and log them.

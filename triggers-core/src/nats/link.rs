@@ -10,7 +10,8 @@ use futures_util::StreamExt;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::connect::{ConnectError, connect_watching};
+use super::connect::connect_watching;
+use super::error::{ConnectError, ConnectErrorKind};
 
 const CONFIRMATION_BOUND: Duration = Duration::from_secs(10);
 
@@ -70,8 +71,8 @@ impl Link {
         });
         let confirmed = confirmed.await.ok().flatten();
         match &self.errors.borrow().refusal {
-            Some(text) => Err(ConnectError(format!("the NATS server refused a subscription ({text}); grant it to this user"))),
-            None => confirmed.ok_or_else(|| ConnectError("the NATS server did not confirm the subscriptions in time; check that it is healthy".to_owned())),
+            Some(text) => Err(ConnectError::new(ConnectErrorKind::SubscriptionDenied, format!("the NATS server refused a subscription ({text}); grant it to this user"))),
+            None => confirmed.ok_or_else(|| ConnectError::new(ConnectErrorKind::Unconfirmed, "the NATS server did not confirm the subscriptions in time; check that it is healthy".to_owned())),
         }
     }
 

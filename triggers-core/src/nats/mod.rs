@@ -1,10 +1,11 @@
 //! The contract's NATS names, and the connection that serving and calling share.
 
-mod connect;
+pub(crate) mod connect;
+mod error;
 mod link;
 
 pub use async_nats::ConnectOptions;
-pub use connect::{ConnectError, connect};
+pub use error::{ConnectError, ConnectErrorKind};
 pub(crate) use link::Link;
 
 /// The subject that a lookup's requests go to.

@@ -50,7 +50,7 @@ impl Service {
     /// Answers over NATS, on a connection and a thread of its own. It returns once the server has
     /// every subscription, so a call made right after it is answered.
     ///
-    /// `servers` is read as [`nats::connect`](crate::nats::connect) reads it. Handlers run in the
+    /// `servers` is one URL, or several with commas between. Handlers run in the
     /// context of the tokio runtime that calls this.
     ///
     /// # Errors

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use jiter::{JsonWriter, Peek};
+use jiter::JsonWriter;
 use serde_json::Value as Json;
 
+use super::envelope::{self, Reply};
 use super::reader::Reader;
-use super::reply::{ERROR, FOUND_OPENING};
+use super::reply::FOUND_OPENING;
 use super::request::OPENING;
 use super::writer::Output;
 use crate::field::FieldType;
@@ -92,78 +93,20 @@ fn kind(value: &Json) -> &'static str {
     }
 }
 
-pub(crate) enum Reply {
-    /// A value for each slot; `None` is an absent optional.
-    Found(Vec<Option<Json>>),
-    Absent,
-    Error(String),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Key {
-    Found,
-    Fields,
-    Error,
-    Unknown,
-}
+/// A value for each slot; `None` is an absent optional.
+pub(crate) type Values = Vec<Option<Json>>;
 
 /// Reads a reply against its declaration. The error says how the reply is malformed.
-pub(crate) fn check_reply(body: &[u8], slots: &[Slot]) -> Result<Reply, String> {
-    let not_json = || "the reply is not one JSON object".to_owned();
-    let classify = |key: &str| match key {
-        "found" => Key::Found,
-        "fields" => Key::Fields,
-        ERROR => Key::Error,
-        _ => Key::Unknown,
-    };
-    let mut reader = Reader::new(body);
-    let (mut found, mut fields, mut error, mut repeated) = (None, None, None, false);
-    let mut first = true;
-    while let Some(key) = reader.key(std::mem::take(&mut first), classify).ok_or_else(not_json)? {
-        // A fault in one member must not hide an `error` after it, so each is tried on a copy.
-        let mut attempt = reader;
-        let is_read = match key {
-            _ if attempt.peek() == Some(Peek::Null) => false,
-            Key::Found => {
-                let value = attempt.value(FieldType::Bool).bool();
-                repeated |= found.replace(value).is_some();
-                value.is_some()
-            }
-            Key::Fields => {
-                repeated |= fields.replace(read_fields(&mut attempt, slots)).is_some();
-                matches!(fields, Some(Ok(_)))
-            }
-            Key::Error => {
-                let text = attempt.value(FieldType::String).text(|text| Some(text.to_owned()));
-                error = Some(text.unwrap_or_else(|| "(the error is not text)".to_owned()));
-                false
-            }
-            Key::Unknown => false,
-        };
-        if is_read {
-            reader = attempt;
-        } else {
-            reader.skip().ok_or_else(not_json)?;
-        }
-    }
-    if !reader.is_finished() {
-        return Err(not_json());
-    }
-    match (error, found.flatten()) {
-        (Some(text), _) => Ok(Reply::Error(text)),
-        _ if repeated => Err("the reply gives `found` or `fields` twice".to_owned()),
-        (None, None) => Err("the reply has no `found` that is true or false".to_owned()),
-        (None, Some(false)) => Ok(Reply::Absent),
-        (None, Some(true)) => {
-            let values = fields.unwrap_or_else(|| Ok(vec![None; slots.len()]))?;
-            match slots.iter().zip(&values).find(|(slot, value)| slot.required && value.is_none()) {
-                Some((slot, _)) => {
-                    Err(format!("the reply lacks the required field {:?}", slot.name))
-                }
-                None => Ok(Reply::Found(values)),
+pub(crate) fn check_reply(body: &[u8], slots: &[Slot]) -> Result<Reply<Values>, String> {
+    let reply = envelope::read(body, |reader| read_fields(reader, slots))?;
+    if let Reply::Found(values) = &reply {
+        for (slot, value) in slots.iter().zip(values) {
+            if slot.required && value.is_none() {
+                return Err(format!("the reply lacks the required field {:?}", slot.name));
             }
         }
     }
+    Ok(reply)
 }
 
 fn read_fields(reader: &mut Reader<'_>, slots: &[Slot]) -> Result<Vec<Option<Json>>, String> {

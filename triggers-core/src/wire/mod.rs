@@ -4,6 +4,8 @@
 #[cfg(feature = "engine")]
 pub(crate) mod caller;
 mod column;
+#[cfg(feature = "engine")]
+pub(crate) mod envelope;
 #[cfg(feature = "service")]
 pub(crate) mod lanes;
 mod number;

@@ -1,8 +1,9 @@
 //! The four variables.
 
+use std::num::NonZeroU64;
 use std::time::Duration;
 
-use triggers_core::engine::Limits;
+use triggers_core::engine::{Limits, LimitsError};
 
 use crate::limits;
 
@@ -44,4 +45,29 @@ fn each_bad_value_is_named_with_its_bounds() {
     for (line, name) in error.lines().zip(names) {
         assert!(line.starts_with(&name) && line.contains("of at least 1"), "{line}");
     }
+}
+
+#[test]
+fn the_setters_have_the_bounds_of_the_variables() -> Result<(), LimitsError> {
+    let ms = Duration::from_millis;
+    let set = Limits::default()
+        .with_timeout(ms(20))?
+        .with_attempt_budget(ms(1))?
+        .with_breaker_trip(NonZeroU64::MIN)
+        .with_breaker_cooldown(ms(2))?;
+    let spelt_out = [
+        ("TIMEOUT_MS", "20"),
+        ("ATTEMPT_BUDGET_MS", "1"),
+        ("BREAKER_TRIP", "1"),
+        ("BREAKER_COOLDOWN_MS", "2"),
+    ];
+    assert_eq!(set, limits(&spelt_out));
+    assert_eq!(
+        set.with_timeout(Duration::from_micros(1_000_001)).unwrap_err().to_string(),
+        "the timeout is 1.000001s, but the contract needs one from 20 to 1000 ms"
+    );
+    assert!(set.with_timeout(ms(19)).is_err());
+    assert!(set.with_attempt_budget(Duration::ZERO).is_err());
+    assert!(set.with_breaker_cooldown(Duration::from_micros(999)).is_err());
+    Ok(())
 }

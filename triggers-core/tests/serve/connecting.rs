@@ -2,7 +2,8 @@ use std::fs;
 
 use futures_util::StreamExt;
 use testkit::Server;
-use triggers_core::nats::{self, ConnectOptions};
+use triggers_core::__command;
+use triggers_core::nats::ConnectOptions;
 
 use crate::{call, found, service};
 
@@ -55,9 +56,10 @@ fn as_user(server: &Server, credentials: &str) -> String {
 #[tokio::test]
 async fn a_user_with_only_a_responders_rights_can_serve_and_stop() {
     let server = Server::with_config(USERS);
-    let client = nats::connect(&as_user(&server, "caller:p%40ss%2Fword"), ConnectOptions::new())
-        .await
-        .unwrap();
+    let client =
+        __command::connect(&as_user(&server, "caller:p%40ss%2Fword"), ConnectOptions::new())
+            .await
+            .unwrap();
     let running = service().0.serve(as_user(&server, "strict:hunter2")).await.unwrap();
     assert_eq!(call(&client, "echo", 1).await, found(1));
     running.shutdown().await.unwrap();
@@ -122,7 +124,7 @@ async fn it_serves_over_tls_with_an_nkey() {
     let options = untrusting.add_root_certificates(cert);
     let _running = service().0.serve_with(server.url(), options.clone()).await.unwrap();
     assert_eq!(
-        call(&nats::connect(&server.url(), options).await.unwrap(), "echo", 1).await,
+        call(&__command::connect(&server.url(), options).await.unwrap(), "echo", 1).await,
         found(1)
     );
 }

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 
 use crate::model::{Container, Direction, Field};
 use crate::refusal::{Place, Refusal};
+use crate::snake_case::is_snake_case;
 
 const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
@@ -128,11 +129,6 @@ impl<'a> Names<'a> {
         self.rename_all_fault.get_or_insert(refusal);
         None
     }
-}
-
-fn is_snake_case(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_lowercase())
-        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
 
 /// A valid name near `name`, for a fix to suggest.
