@@ -27,6 +27,22 @@ impl LookupError {
         Self(Repr::Public(text.into()))
     }
 
+    /// The error that `?` made this from, for a test to downcast. A public error has none.
+    ///
+    /// ```
+    /// use std::num::ParseIntError;
+    /// use triggers_core::LookupError;
+    ///
+    /// let error = LookupError::from("x".parse::<u8>().unwrap_err());
+    /// assert!(error.source().unwrap().is::<ParseIntError>());
+    /// ```
+    pub fn source(&self) -> Option<&(dyn Error + Send + Sync + 'static)> {
+        match &self.0 {
+            Repr::Private(error) => Some(&**error),
+            Repr::Public(_) => None,
+        }
+    }
+
     /// The text that the caller will see, if the author chose one.
     pub fn public_text(&self) -> Option<&str> {
         match &self.0 {

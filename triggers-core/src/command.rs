@@ -4,6 +4,6 @@
 pub use crate::flow::suggest::did_you_mean;
 pub use crate::manifest::json::is_key;
 pub use crate::nats::connect::connect;
-pub use crate::wire::envelope::{Reply, read_with_raw_fields};
+pub use crate::wire::envelope::read_with_raw_fields;
 
 triggers_derive::__define_is_snake_case!();

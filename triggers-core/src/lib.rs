@@ -33,6 +33,8 @@
 //! | `service` | `Service`: registers handlers, and answers in process or over NATS |
 //! | `client` | `Client`: makes a typed call, with the contract's timeout, breaker and metrics |
 //! | `engine` | `engine`: runs a flow's lookup node; it includes `client` and `flow` |
+//! | `rfc3339` | `via::Rfc3339`, which sends a time as text |
+//! | `testing` | `testing`: compile-fail tests for a service's CI |
 
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -50,10 +52,17 @@ macro_rules! debug_as_display {
 }
 
 mod answer;
+mod call_error;
 mod field;
 mod lookup;
+mod record;
+pub mod rules;
 mod scalar;
+pub mod via;
 mod wire;
+
+#[cfg(feature = "testing")]
+pub mod testing;
 
 #[cfg(feature = "manifest")]
 pub mod manifest;
@@ -88,7 +97,9 @@ pub mod __private;
 
 pub use answer::{Answer, LookupError};
 pub use field::{FieldType, InputField};
-pub use lookup::{LookupParams, LookupResult};
+pub use call_error::CallError;
+pub use lookup::{Lookup, LookupName};
+pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
 #[cfg(feature = "manifest")]
 pub use manifest::Manifest;
 pub use scalar::{CustomScalar, LookupScalar, WireType};

@@ -1,51 +1,97 @@
-//! The two traits that a lookup's structs derive.
+//! A lookup as one typed value.
 
-use crate::field::InputField;
-use crate::wire::{Column, ReplyError, RequestError};
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
 
-/// A lookup's params: their declaration, and the decoder that agrees with it.
+/// A lookup's name, joined with its params `P` and its result `R`.
 ///
-/// Implement it with [`#[derive(LookupParams)]`](macro@crate::LookupParams).
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be a lookup's params: it does not derive `LookupParams`",
-    label = "takes `{Self}` as its params",
-    note = "params are one struct with named fields, taken by value; put `#[derive(LookupParams)]` on it"
-)]
-pub trait LookupParams: Sized + 'static {
-    /// The declared params, in declaration order.
-    const FIELDS: &'static [InputField];
-
-    #[doc(hidden)]
-    const __COLUMNS: &'static [Column];
-
-    /// Decodes a whole request body, `{"params":{..}}`.
-    ///
-    /// # Errors
-    ///
-    /// If the body is not JSON, or a declared param is missing, repeated or of the wrong type.
-    fn from_request(body: &[u8]) -> Result<Self, RequestError>;
+/// A service, its manifest and its callers can all share one constant, and then cannot disagree.
+///
+/// ```
+/// use triggers_core::{Lookup, LookupParams, LookupResult};
+///
+/// #[derive(LookupParams)]
+/// pub struct BalanceParams { pub player_id: String }
+///
+/// #[derive(LookupResult)]
+/// pub struct Balance { pub cents: i64 }
+///
+/// pub const BALANCE: Lookup<BalanceParams, Balance> = Lookup::new("balance");
+/// ```
+pub struct Lookup<P, R> {
+    name: &'static str,
+    types: PhantomData<fn(P) -> R>,
 }
 
-/// A lookup's result: its declaration, and the encoder that agrees with it.
-///
-/// Implement it with [`#[derive(LookupResult)]`](macro@crate::LookupResult).
+impl<P, R> Lookup<P, R> {
+    /// Names a lookup.
+    ///
+    /// # Panics
+    ///
+    /// Unless the name is 1 to 128 of `A-Za-z0-9_-`. In a constant, that is a compile error.
+    #[track_caller]
+    pub const fn new(name: &'static str) -> Self {
+        assert!(
+            is_valid_name(name),
+            "[bad_name] a lookup's name is part of a NATS subject, so use 1 to 128 of `A-Z`, \
+             `a-z`, `0-9`, `_` and `-`"
+        );
+        Self { name, types: PhantomData }
+    }
+
+    /// The name, as it stands in subjects and manifests.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+// Derived impls would ask the same of `P` and `R`.
+impl<P, R> Clone for Lookup<P, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P, R> Copy for Lookup<P, R> {}
+
+impl<P, R> fmt::Debug for Lookup<P, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Lookup").field(&self.name).finish()
+    }
+}
+
+/// Names a lookup that takes `P` and answers with `R`: a [`Lookup<P, R>`], or plain text.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be a lookup's result: it does not derive `LookupResult`",
-    label = "answers with `{Self}`",
-    note = "a result is one struct with named fields; put `#[derive(LookupResult)]` on it",
-    note = "`Answer<R>` already holds an `Option`, and a lookup cannot answer with a list"
+    message = "`{Self}` does not name a lookup that takes `{P}` and answers with `{R}`",
+    label = "use a `Lookup` of those two types, or a plain name"
 )]
-pub trait LookupResult: 'static {
-    /// The declared result fields, in declaration order.
-    const FIELDS: &'static [InputField];
+pub trait LookupName<P, R> {
+    /// The name, as it stands in subjects and manifests.
+    fn into_name(self) -> Cow<'static, str>;
+}
 
-    #[doc(hidden)]
-    const __COLUMNS: &'static [Column];
+#[diagnostic::do_not_recommend]
+impl<P, R> LookupName<P, R> for Lookup<P, R> {
+    fn into_name(self) -> Cow<'static, str> {
+        self.name.into()
+    }
+}
 
-    /// Encodes a whole reply, `{"found":true,"fields":{..}}`.
-    ///
-    /// # Errors
-    ///
-    /// If a value cannot be sent as its declared type, such as a NaN or an int above `i64::MAX`.
-    fn to_reply(&self) -> Result<Vec<u8>, ReplyError>;
+#[diagnostic::do_not_recommend]
+impl<P, R, T: Into<String>> LookupName<P, R> for T {
+    fn into_name(self) -> Cow<'static, str> {
+        Cow::Owned(self.into())
+    }
+}
+
+/// Whether `name` may name a service or a lookup: `[A-Za-z0-9_-]{1,128}`.
+///
+/// NATS itself would take `*`, `>` and dots, and read them as wildcards and separators.
+pub(crate) const fn is_valid_name(name: &str) -> bool {
+    let mut rest = name.as_bytes();
+    while let [b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-', after @ ..] = rest {
+        rest = after;
+    }
+    rest.is_empty() && matches!(name.len(), 1..=128)
 }

@@ -1,7 +1,7 @@
 //! An author's item, with its `manifest` and `serde` options read.
 
 use serde_derive_internals::attr as serde;
-use syn::{Ident, Path, Type};
+use syn::{Expr, Generics, Ident, Path, Type};
 
 use crate::refusal::{Place, Refusal};
 
@@ -37,6 +37,35 @@ impl Direction {
     }
 }
 
+/// The contract's four types. Each is named as its `FieldType` variant is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WireType {
+    Int,
+    Bool,
+    String,
+    Double,
+}
+
+/// How a type gets to and from the wire.
+#[derive(Default)]
+pub enum Conversion {
+    /// It is a scalar itself.
+    #[default]
+    None,
+    Display,
+    Via(Path),
+}
+
+impl Conversion {
+    pub fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    pub fn is_display(&self) -> bool {
+        matches!(self, Self::Display)
+    }
+}
+
 /// The options written on one item, field or variant.
 #[derive(Default)]
 pub struct Options {
@@ -47,10 +76,11 @@ pub struct Options {
 
     pub rename: Option<(String, Place)>,
     pub skip: bool,
-    pub display: bool,
+    pub conversion: Conversion,
+    pub any_case: bool,
+    pub callable: bool,
     pub required: Option<Place>,
-    /// The name of a `FieldType` variant.
-    pub declared: Option<(&'static str, Place)>,
+    pub declared: Option<(WireType, Place)>,
     pub krate: Option<Path>,
 
     /// serde's options by name. serde's own parser says what they mean, but not where they are.
@@ -78,8 +108,11 @@ impl Options {
 
 pub struct Container<'a> {
     pub ident: &'a Ident,
+    pub generics: &'a Generics,
     pub options: Options,
     pub serde: serde::Container,
+    /// Where an enum has an integer `repr`, or its first explicit discriminant.
+    pub numbered_at: Option<Place>,
 }
 
 pub struct Field<'a> {
@@ -111,6 +144,7 @@ impl Field<'_> {
 
 pub struct Variant<'a> {
     pub ident: &'a Ident,
+    pub discriminant: Option<&'a Expr>,
     pub options: Options,
     pub serde: serde::Variant,
 }
@@ -147,8 +181,34 @@ fn wire_name<'a>(
     }
 }
 
+/// A tuple struct that holds one value, and any number of `PhantomData` markers.
+pub struct Newtype<'a> {
+    pub fields: Vec<Field<'a>>,
+    /// Which of the fields is the value.
+    pub position: usize,
+}
+
+impl<'a> Newtype<'a> {
+    pub fn value(&self) -> &Field<'a> {
+        &self.fields[self.position]
+    }
+
+    /// What `display` or `via`, on the value or on the newtype, says of the value.
+    pub fn conversion<'c>(&'c self, container: &'c Container) -> &'c Conversion {
+        match &self.value().options.conversion {
+            Conversion::None => &container.options.conversion,
+            own => own,
+        }
+    }
+
+    /// Whether the newtype's own `Display` and `FromStr` come before those of the type inside it.
+    pub fn prefers_own_format(&self, container: &Container) -> bool {
+        container.options.conversion.is_display() && self.value().options.conversion.is_none()
+    }
+}
+
 pub enum Body<'a> {
     Record(Direction, Vec<Field<'a>>),
-    Newtype(Box<Field<'a>>),
+    Newtype(Newtype<'a>),
     Enum(Vec<Variant<'a>>),
 }

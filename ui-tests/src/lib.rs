@@ -1,17 +1,15 @@
-//! Runs `cargo check` on throwaway programs, for the tests that trybuild cannot express.
+//! What the tests of our refusals share: the cases, their recorded errors, and scratch programs.
 
 #[cfg(doctest)]
 mod docs;
 #[cfg(all(doctest, released))]
 mod released;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use serde_json::Value;
-use testkit::workspace;
+/// Case folders that are not named after a code.
+pub const OTHER_FOLDERS: [&str; 3] = ["handler", "several", "traits"];
 
 /// The entries of `folder`, sorted.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
@@ -21,73 +19,51 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     entries
 }
 
-/// Checks each program as a binary that knows `triggers-core` as `dependency`, and returns each
-/// one's errors as rustc renders them.
-pub fn errors(
-    scratch: &Path,
-    dependency: &str,
-    programs: &BTreeMap<String, String>,
-) -> BTreeMap<String, Vec<String>> {
-    let sources = scratch.join("src/bin");
-    if sources.exists() {
-        fs::remove_dir_all(&sources).unwrap();
-    }
-    fs::create_dir_all(&sources).unwrap();
-    for (name, source) in programs {
-        fs::write(sources.join(format!("{name}.rs")), source).unwrap();
-    }
-    let core = workspace().join("triggers-core");
-    let manifest = format!(
-        r#"
-        package = {{ name = "scratch", edition = "2024" }}
-        workspace = {{}}
+/// A program that must not compile, with the errors that trybuild recorded for it.
+pub struct Case {
+    pub folder: String,
+    /// Such as `optional_param/option`.
+    pub name: String,
+    pub source: String,
+    pub stderr: String,
+}
 
-        [dependencies]
-        {dependency} = {{ package = "triggers-core", path = {core:?}, features = ["service"] }}
-        anyhow = "1"
-        serde = {{ version = "1", features = ["derive"] }}
-        serde_json = "1"
-        serde_with = {{ version = "3", default-features = false, features = ["macros"] }}
-        uuid = "1"
-        "#
-    );
-    fs::write(scratch.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(workspace().join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
-
-    let output = Command::new(env!("CARGO"))
-        .args([
-            "check",
-            "--offline",
-            "--bins",
-            "--keep-going",
-            "--message-format=json",
-            "--target-dir",
-        ])
-        .arg(scratch.with_file_name("scratch-target"))
-        .current_dir(scratch)
-        .output()
-        .unwrap();
-
-    let mut errors = BTreeMap::<_, Vec<_>>::new();
-    for line in String::from_utf8(output.stdout).unwrap().lines() {
-        let event: Value = serde_json::from_str(line).unwrap();
-        let Some(name) =
-            event["target"]["name"].as_str().filter(|name| programs.contains_key(*name))
-        else {
-            continue;
-        };
-        let found = errors.entry(name.to_owned()).or_default();
-        let text = event["message"]["rendered"].as_str().unwrap_or_default().to_owned();
-        // cargo shows an author each distinct error once.
-        if event["message"]["level"] == "error" && !found.contains(&text) {
-            found.push(text);
+pub fn cases() -> Vec<Case> {
+    let files = entries(Path::new("cases")).into_iter().flat_map(|folder| entries(&folder));
+    let read = |file: PathBuf| {
+        let folder = file.parent().unwrap().file_name().unwrap().display().to_string();
+        Case {
+            name: format!("{folder}/{}", file.file_stem().unwrap().display()),
+            folder,
+            source: fs::read_to_string(&file).unwrap(),
+            stderr: fs::read_to_string(file.with_extension("stderr")).unwrap(),
         }
+    };
+    files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")).map(read).collect()
+}
+
+impl Case {
+    pub fn is_of_one_code(&self) -> bool {
+        !OTHER_FOLDERS.contains(&self.folder.as_str())
     }
-    assert_eq!(
-        errors.len(),
-        programs.len(),
-        "cargo did not reach every program:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    errors
+
+    /// The lines of its errors that say what to write: each label, note and help of ours.
+    pub fn advice(&self) -> Vec<&str> {
+        let mut advice = Vec::new();
+        for line in self.stderr.lines() {
+            let line = line.trim_start_matches([' ', '|']);
+            let label = line.strip_prefix('^').map(|rest| rest.trim_start_matches('^').trim());
+            advice.extend(label.or(line.strip_prefix("help: ")).or(line.strip_prefix("= note: ")));
+        }
+        advice.retain(|text| !text.is_empty() && !text.starts_with("this error originates"));
+        advice
+    }
+}
+
+/// Writes `source` as the file `name` under `folder`, and gives its path.
+pub fn write_program(folder: &str, name: &str, source: &str) -> PathBuf {
+    let path = Path::new(folder).join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, source).unwrap();
+    path
 }

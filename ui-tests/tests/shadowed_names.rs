@@ -14,10 +14,16 @@ struct Default;
 struct u8;
 struct usize;
 struct str;
+struct bool;
+struct i128;
+struct PhantomData;
+struct TryFrom;
+struct Text;
 struct Codec;
 struct Empty;
 struct InputField;
 struct FieldType;
+mod rules {}
 mod core {}
 mod std {}
 mod triggers_core {}

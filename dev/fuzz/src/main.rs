@@ -18,6 +18,8 @@ mod parse;
 mod refusal;
 #[path = "../../../triggers-derive/src/snake_case.rs"]
 mod snake_case;
+#[path = "../../../triggers-derive/src/spelling.rs"]
+mod spelling;
 
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! The conformance suite: what is sent, and what the contract says must come back.
 
 use serde_json::{Value, json};
-use triggers_core::__command;
+use triggers_core::{__command, CallError};
 
 pub struct Case {
     pub name: &'static str,
@@ -132,11 +132,11 @@ impl Reply {
     pub fn read(body: Option<&[u8]>) -> Self {
         let Some(body) = body else { return Self::Silence };
         match __command::read_with_raw_fields(body) {
-            Ok(__command::Reply::Found(fields)) => {
+            Ok(Some(fields)) => {
                 serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found)
             }
-            Ok(__command::Reply::Absent) => Self::Absent,
-            Ok(__command::Reply::Error(_)) => Self::Error,
+            Ok(None) => Self::Absent,
+            Err(CallError::Service(_)) => Self::Error,
             Err(_) => Self::Malformed,
         }
     }

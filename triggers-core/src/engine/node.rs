@@ -16,8 +16,8 @@ use super::transport::{Target, Transport, lock};
 use crate::binding::expression::Expression;
 use crate::binding::{self, Binding, Record};
 use crate::manifest::{self, BuildError, Declaration, Field, Violation};
-use crate::wire::caller::{self, Slot};
-use crate::wire::envelope::Reply;
+use crate::wire::dynamic::{self as caller, Slot};
+use crate::CallError;
 
 /// What a flow says about one lookup node.
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +102,7 @@ impl Node {
         let pinned =
             pins.get(&self.id).map(|reply| caller::check_reply(reply.as_bytes(), &self.results));
         let outcome = match pinned {
-            Some(Ok(Reply::Found(values))) => {
+            Some(Ok(Some(values))) => {
                 self.merge(values, record);
                 Outcome::Pinned
             }
@@ -143,10 +143,10 @@ impl Node {
         let result =
             match timeout_at(start + wait, self.transport.request(&self.target, request)).await {
                 Ok(Some(reply)) => match caller::check_reply(&reply, &self.results) {
-                    Ok(Reply::Found(values)) => Ok(values),
-                    Ok(Reply::Absent) => Err(Outcome::NotFound),
-                    Ok(Reply::Error(text)) => Err(Outcome::Error(text)),
-                    Err(fault) => Err(Outcome::MalformedReply(fault)),
+                    Ok(Some(values)) => Ok(values),
+                    Ok(None) => Err(Outcome::NotFound),
+                    Err(CallError::Service(text)) => Err(Outcome::Error(text)),
+                    Err(fault) => Err(Outcome::MalformedReply(fault.to_string())),
                 },
                 Ok(None) => Err(Outcome::Degraded(Degraded::NoResponder)),
                 // Cut short by earlier lookups, which is not this service's fault.

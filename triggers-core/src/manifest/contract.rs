@@ -3,17 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Declaration, DeclaredType, Field, Manifest, Violation};
+use crate::lookup::is_valid_name;
 
 const NAME_RULE: &str =
     "a name is part of a NATS subject, so use 1 to 128 of `A-Z`, `a-z`, `0-9`, `_` and `-`";
-
-/// Whether `name` may name a service or a lookup: `[A-Za-z0-9_-]{1,128}`.
-///
-/// NATS itself would take `*`, `>` and dots, and read them as wildcards and separators.
-fn is_valid_name(name: &str) -> bool {
-    (1..=128).contains(&name.len())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-}
 
 impl Manifest {
     /// Everything in this manifest that the contract forbids.

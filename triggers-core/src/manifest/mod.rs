@@ -1,5 +1,6 @@
 //! A service's manifest: what it advertises, as this SDK writes it and as any SDK's is read.
 
+mod builder;
 mod contract;
 mod fresh;
 pub(crate) mod json;
@@ -9,6 +10,7 @@ use std::fmt;
 
 #[cfg(feature = "flow")]
 pub(crate) use contract::bad_name;
+pub use builder::ManifestBuilder;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 pub use violation::{BuildError, Violation};

@@ -1,35 +1,39 @@
-//! Asks the type checker what a field's type is, without ever failing to compile.
+//! Asks the type checker about a type, without ever failing to compile.
 //!
-//! `Probe::<T>::SHAPE` finds an inherent const when `T` meets that impl's bounds, and the
-//! [`Fallback`] trait's otherwise. So an alias or a macro's `$t:ty` is judged by what it is, and a
-//! refused field still has a table row, which keeps errors from cascading.
+//! `Probe::<T>::SHAPE` finds an inherent constant when `T` meets that impl's bounds, and the
+//! fallback trait's otherwise. So an alias or a macro's `$t:ty` is judged by what it is.
 
-use std::any::Any;
-use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
+use std::time::SystemTime;
 
-use crate::field::FieldType;
-use crate::scalar::{Codec, LookupScalar};
-use crate::wire::{Fill, Output, Shape, Unsendable, Value};
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
+use serde_json::Value as Json;
 
-/// Judges a field's type as a whole.
+use super::erased::{Erased, Own, Reading, Writing};
+use super::halves::{Reads, Writes};
+use crate::scalar::{Codec, Form, LookupScalar};
+use crate::wire::Shape;
+
+/// Asks about `T` alone.
 pub struct Probe<T>(PhantomData<T>);
 
-/// Judges what is inside an `Option`. It is a second type because inherent impls for `T: Display`
-/// and for `Option<T>` would overlap.
-pub struct Inner<T>(PhantomData<T>);
-
-pub trait Fallback<T> {
-    const SHAPE: Shape = Shape::NO_SCALAR;
-    const PARSED_SHAPE: Shape = Shape::of(Codec::<()>::TEXT);
-    const SHOWN_SHAPE: Shape = Shape::of(Codec::<()>::TEXT);
-    const CODEC: Codec<T> = Codec::NONE;
-    const PARSED: Codec<T> = Codec::TEXT;
-    const SHOWN: Codec<T> = Codec::TEXT;
+pub trait ProbeFallback<T> {
+    const SHAPE: Shape = Shape::NOT_FLAT;
+    const CODEC: Codec<T> = Codec::NOT_FLAT;
+    const IS_TIME: bool = false;
+    const IS_NESTED: bool = false;
+    const PARSES: bool = false;
+    const DESERIALIZE: Option<fn(Form<'_>) -> Option<T>> = None;
+    const SERIALIZE: Option<fn(&T) -> Option<Vec<u8>>> = None;
+    const TO_VALUE: Option<fn(&T) -> Option<Json>> = None;
+    const HIDES_DESERIALIZE: bool = false;
+    const HIDES_TRY_FROM: bool = false;
+    const HIDES_FROM_STR: bool = false;
 }
 
-impl<T> Fallback<T> for Probe<T> {}
+impl<T> ProbeFallback<T> for Probe<T> {}
 
 impl<T: LookupScalar> Probe<T> {
     pub const SHAPE: Shape = Erased::<T, Own>::REQUIRED;
@@ -40,137 +44,105 @@ impl<T: LookupScalar> Probe<Option<T>> {
     pub const SHAPE: Shape = Erased::<T, Own>::OPTIONAL;
 }
 
-impl<T: FromStr + 'static> Probe<T> {
-    pub const PARSED_SHAPE: Shape = Erased::<T, Parsed>::REQUIRED;
-    pub const PARSED: Codec<T> = Codec::PARSED;
+impl<T> Probe<Option<Option<T>>> {
+    pub const IS_NESTED: bool = true;
 }
 
-impl<T: Display + 'static> Probe<T> {
-    pub const SHOWN_SHAPE: Shape = Erased::<T, Shown>::REQUIRED;
-    pub const SHOWN: Codec<T> = Codec::SHOWN;
+impl<T: TryInto<SystemTime>> Probe<T> {
+    pub const IS_TIME: bool = true;
 }
 
-pub trait InnerFallback {
-    const PARSED_SHAPE: Option<Shape> = None;
-    const SHOWN_SHAPE: Option<Shape> = None;
-    const NESTED: bool = false;
+impl<T: FromStr> Probe<T> {
+    pub const PARSES: bool = true;
 }
 
-impl<T> InnerFallback for Inner<T> {}
-
-impl<T: FromStr + 'static> Inner<Option<T>> {
-    pub const PARSED_SHAPE: Option<Shape> = Some(Erased::<T, Parsed>::OPTIONAL);
+impl<T: DeserializeOwned> Probe<T> {
+    pub const DESERIALIZE: Option<fn(Form<'_>) -> Option<T>> = Some(|form| form.deserialize());
 }
 
-impl<T: Display + 'static> Inner<Option<T>> {
-    pub const SHOWN_SHAPE: Option<Shape> = Some(Erased::<T, Shown>::OPTIONAL);
+impl<T: Serialize> Probe<T> {
+    pub const SERIALIZE: Option<fn(&T) -> Option<Vec<u8>>> =
+        Some(|value| serde_json::to_vec(value).ok());
+    pub const TO_VALUE: Option<fn(&T) -> Option<Json>> =
+        Some(|value| serde_json::to_value(value).ok());
 }
 
-impl<T> Inner<Option<Option<T>>> {
-    pub const NESTED: bool = true;
+/// What the derive of a generic newtype could see of its ways in.
+///
+/// A derive sees only the impls that hold for every choice of the parameters. Where the newtype is
+/// used they have been chosen, and an impl that shows only there would have been passed over.
+pub trait GenericNewtype {
+    type Inner;
+
+    const MISSES_DESERIALIZE: bool;
+    const MISSES_TRY_FROM: bool;
+    const MISSES_FROM_STR: bool;
 }
 
-impl Shape {
-    /// The shape of a field that has been refused already.
-    pub const EXCUSED: Self = Self::of(Codec::<()>::EXCUSED);
-
-    const NO_SCALAR: Self = Self::of(Codec::<()>::NONE);
-
-    pub(super) const fn of<T>(codec: Codec<T>) -> Self {
-        let Codec { sent_as, excused, expected, .. } = codec;
-        Self {
-            declared: match sent_as {
-                Some(ty) => ty,
-                None => FieldType::String,
-            },
-            required: true,
-            is_scalar: sent_as.is_some(),
-            passes_as_param: excused || codec.read.is_some(),
-            passes_as_result: excused || codec.write.is_some(),
-            expected,
-            fill: None,
-            send: None,
-        }
-    }
-
-    /// The shape of a `display` field, from both stages of the probe.
-    pub const fn or_inner(self, inner: Option<Self>, nested: bool) -> Self {
-        match inner {
-            Some(shape) => shape,
-            None if nested => Self::NO_SCALAR,
-            None => self,
-        }
-    }
-
-    /// Applies `#[manifest(type = "..")]`, unless it is one that will be refused.
-    pub const fn declared_as(self, ty: FieldType) -> Self {
-        if self.declared.travels_as(ty) { Self { declared: ty, ..self } } else { self }
-    }
-
-    pub const fn is_optional(&self) -> bool {
-        !self.required
-    }
+impl<T: GenericNewtype + DeserializeOwned> Probe<T> {
+    pub const HIDES_DESERIALIZE: bool = T::MISSES_DESERIALIZE;
 }
 
-/// Picks one of the codecs that a type may have.
-trait Via<T> {
-    const CODEC: Codec<T>;
+impl<T: GenericNewtype + TryFrom<T::Inner>> Probe<T> {
+    pub const HIDES_TRY_FROM: bool = T::MISSES_TRY_FROM;
 }
 
-struct Own;
-struct Parsed;
-struct Shown;
-
-impl<T: LookupScalar> Via<T> for Own {
-    const CODEC: Codec<T> = T::__CODEC;
+impl<T: GenericNewtype + FromStr> Probe<T> {
+    pub const HIDES_FROM_STR: bool = T::MISSES_FROM_STR;
 }
 
-impl<T: FromStr> Via<T> for Parsed {
-    const CODEC: Codec<T> = Codec::PARSED;
+/// Asks about `T` together with `C`: a conversion that an option names, or a newtype's inner type.
+pub struct With<T, C>(PhantomData<(T, C)>);
+
+pub trait WithFallback<T, C> {
+    const READER: Option<Codec<T>> = None;
+    const WRITER: Option<Codec<T>> = None;
+    const READING: Option<Shape> = None;
+    const WRITING: Option<Shape> = None;
+    const TRY_FROM: Option<fn(C) -> Option<T>> = None;
+    const IS_FROM: bool = false;
 }
 
-impl<T: Display> Via<T> for Shown {
-    const CODEC: Codec<T> = Codec::SHOWN;
+impl<T, C> WithFallback<T, C> for With<T, C> {}
+
+impl<T: 'static, C: Reads<T>> With<T, C> {
+    pub const READER: Option<Codec<T>> = Some(C::CODEC);
+    pub const READING: Option<Shape> = Some(Erased::<T, Reading<C>>::REQUIRED);
 }
 
-/// A codec behind `dyn Any`. These functions are compiled once for each scalar type, however many
-/// fields have it, and they are all the generic code that a struct costs.
-struct Erased<T, V>(PhantomData<(T, V)>);
+impl<T: 'static, C: Writes<T>> With<T, C> {
+    pub const WRITER: Option<Codec<T>> = Some(C::CODEC);
+    pub const WRITING: Option<Shape> = Some(Erased::<T, Writing<C>>::REQUIRED);
+}
 
-impl<T: Any, V: Via<T>> Erased<T, V> {
-    const REQUIRED: Shape = Shape {
-        fill: if V::CODEC.read.is_some() {
-            Some(Fill { read: Self::read, is_filled: Self::is_filled })
-        } else {
-            None
-        },
-        send: if V::CODEC.write.is_some() { Some(Self::send) } else { None },
-        ..Shape::of(V::CODEC)
-    };
+impl<T: TryFrom<C>, C> With<T, C> {
+    pub const TRY_FROM: Option<fn(C) -> Option<T>> = Some(|inner| inner.try_into().ok());
+}
 
-    const OPTIONAL: Shape = Shape {
-        required: false,
-        passes_as_param: V::CODEC.excused,
-        send: if V::CODEC.write.is_some() { Some(Self::send_if_some) } else { None },
-        ..Self::REQUIRED
-    };
+impl<T: From<C>, C> With<T, C> {
+    pub const IS_FROM: bool = true;
+}
 
-    fn read(slot: &mut dyn Any, value: Value<'_, '_>) -> Option<bool> {
-        Some(slot.downcast_mut::<Option<T>>()?.replace(V::CODEC.read(value)?).is_none())
-    }
+/// Asks what [`With`] does, of the type inside an `Option`. It is a second type because inherent
+/// impls for a bounded `T` and for `Option<T>` would overlap.
+pub struct Inside<T, C>(PhantomData<(T, C)>);
 
-    fn is_filled(slot: &dyn Any) -> bool {
-        matches!(slot.downcast_ref::<Option<T>>(), Some(Some(_)))
-    }
+pub trait InsideFallback {
+    const READING: Option<Shape> = None;
+    const WRITING: Option<Shape> = None;
+    const IS_TIME: bool = false;
+}
 
-    fn send(field: &dyn Any, output: Output<'_, '_>) -> Result<(), Unsendable> {
-        V::CODEC.write(field.downcast_ref().ok_or(Unsendable::NoWireForm)?, output)
-    }
+impl<T, C> InsideFallback for Inside<T, C> {}
 
-    fn send_if_some(field: &dyn Any, output: Output<'_, '_>) -> Result<(), Unsendable> {
-        match field.downcast_ref::<Option<T>>().ok_or(Unsendable::NoWireForm)? {
-            Some(value) => V::CODEC.write(value, output),
-            None => Ok(()),
-        }
-    }
+impl<T: 'static, C: Reads<T>> Inside<Option<T>, C> {
+    pub const READING: Option<Shape> = Some(Erased::<T, Reading<C>>::OPTIONAL);
+}
+
+impl<T: 'static, C: Writes<T>> Inside<Option<T>, C> {
+    pub const WRITING: Option<Shape> = Some(Erased::<T, Writing<C>>::OPTIONAL);
+}
+
+impl<T: TryInto<SystemTime>, C> Inside<Option<T>, C> {
+    pub const IS_TIME: bool = true;
 }

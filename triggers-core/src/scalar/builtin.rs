@@ -11,7 +11,10 @@ macro_rules! scalar {
     ($ty:ty, $sent_as:ident, $expected:expr, $read:expr, $write:expr) => {
         #[diagnostic::do_not_recommend]
         impl LookupScalar for $ty {
-            const __CODEC: Codec<Self> = Codec::new(FieldType::$sent_as, $expected, $read, $write);
+            const __CODEC: Codec<Self> = Codec {
+                is_builtin: true,
+                ..Codec::new(FieldType::$sent_as, $expected, $read, $write)
+            };
         }
     };
 }
@@ -83,5 +86,5 @@ strings! {
 #[diagnostic::do_not_recommend]
 impl LookupScalar for &'static str {
     const __CODEC: Codec<Self> =
-        Codec { write: Some(|value, output| output.text(value)), ..Codec::TEXT };
+        Codec { write: Some(|value, output| output.text(value)), ..Codec::silent(FieldType::String) };
 }

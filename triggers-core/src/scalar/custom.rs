@@ -1,11 +1,12 @@
 //! Scalars written by hand.
 
 use super::{Codec, LookupScalar};
-use crate::wire::Unsendable;
+use crate::wire::{Expected, Unsendable};
 
 /// A scalar written by hand, as a conversion to and from a wire type.
 ///
-/// The declaration and the bytes both come from [`Self::Wire`], so they cannot disagree.
+/// The declaration and the bytes both come from [`Self::Wire`], so they cannot disagree. For a type
+/// from another crate, write an [adapter](crate::via) instead.
 ///
 /// ```
 /// use std::time::Duration;
@@ -37,7 +38,7 @@ pub trait CustomScalar: Sized + 'static {
     type Wire: WireType;
 
     /// Completes the sentence "param `x` must be ..", which a refused request gets.
-    const EXPECTED: &'static str = Self::Wire::__WIRE.expected;
+    const EXPECTED: &'static str = Self::Wire::__WIRE.expected.form;
 
     /// Converts a param. `None` refuses the request.
     fn from_wire(wire: Self::Wire) -> Option<Self>;
@@ -49,7 +50,7 @@ pub trait CustomScalar: Sized + 'static {
 #[diagnostic::do_not_recommend]
 impl<T: CustomScalar> LookupScalar for T {
     const __CODEC: Codec<Self> = Codec {
-        expected: T::EXPECTED,
+        expected: Expected::form(T::EXPECTED),
         ..T::Wire::__WIRE.wrapped(
             |value| T::from_wire(T::Wire::__WIRE.read(value)?),
             |value, output| {
@@ -75,7 +76,10 @@ macro_rules! wire_types {
     ($($ty:ty: $name:literal,)*) => {$(
         #[diagnostic::do_not_recommend]
         impl WireType for $ty {
-            const __WIRE: Codec<Self> = Codec { expected: concat!($name, " that its type accepts"), ..Self::__CODEC };
+            const __WIRE: Codec<Self> = Codec { 
+                expected: Expected::form(concat!($name, " that its type accepts")),
+                ..Self::__CODEC
+            };
         }
     )*};
 }

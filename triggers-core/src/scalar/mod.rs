@@ -3,9 +3,11 @@
 mod builtin;
 mod codec;
 mod custom;
+mod newtype;
 
 pub use codec::Codec;
 pub use custom::{CustomScalar, WireType};
+pub use newtype::{Form, Newtype, WaysIn};
 
 /// A type that travels as one `int`, `bool`, `string` or `double`.
 ///

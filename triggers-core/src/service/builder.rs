@@ -7,7 +7,7 @@ use serde_json::Map;
 use super::Service;
 use super::handler::{Handler, HandlerWith};
 use super::lookup::Lookup;
-use crate::lookup::{LookupParams, LookupResult};
+use crate::record::{LookupParams, LookupResult};
 use crate::manifest::{BuildError, Declaration, Manifest};
 
 /// Collects a service's lookups. Made by [`Service::builder`].

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::handler::Handler;
 use super::log::{Failure, FailureLog};
-use crate::lookup::{LookupParams, LookupResult};
+use crate::record::{LookupParams, LookupResult};
 use crate::wire::{RequestError, reply};
 
 /// The contract fixes this for every SDK, and no caller waits longer.

@@ -1,42 +1,76 @@
 //! One row of a derived struct's field table.
 
 use std::any::Any;
+use std::fmt;
 
 use super::reader::Value;
 use super::writer::Write;
 use crate::field::FieldType;
 
-/// A field's name and all that its type says. The declaration, the codec and the compile-time
-/// checks each read this one row.
+/// A field's name and all that its type says. The declaration and the codec read this one row.
 #[derive(Clone, Copy)]
 pub struct Column {
     /// The key on the wire, which needs no escaping.
     pub name: &'static str,
     /// What its type says.
-    pub shape: Shape,
+    pub shape: &'static Shape,
 }
 
 /// What a field's Rust type says, with the type itself erased.
 #[derive(Clone, Copy)]
 pub struct Shape {
-    /// The type in the manifest. It means nothing unless `is_scalar`.
+    pub(crate) kind: Kind,
+    /// The type in the manifest.
     pub(crate) declared: FieldType,
     pub(crate) required: bool,
-    pub(crate) is_scalar: bool,
-    /// Whether a param, or a result field, of this type passes without a word. rustc's const
-    /// interpreter is slow, so these are worked out once for each type, not for each field.
-    pub(crate) passes_as_param: bool,
-    pub(crate) passes_as_result: bool,
-    /// Completes "param `x` must be ..".
-    pub(crate) expected: &'static str,
+    pub(crate) expected: Expected,
+    /// The type has checks of its own that reading it would pass over.
+    pub(crate) hides_checks: bool,
     pub(crate) fill: Option<Fill>,
     pub(crate) send: Option<Write<dyn Any>>,
 }
 
-/// Operations on the `Option<T>` that a param is decoded into.
+/// Whether a type may be a field. A type that may not still has a shape, so that its refusal is
+/// the only error.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Scalar,
+    NotFlat,
+    /// A time under `display`.
+    DisplayedTime,
+    /// It has been refused elsewhere already.
+    Excused,
+}
+
+/// Operations on the slot that a field is decoded into, which is an `Option` of the field's type.
 #[derive(Clone, Copy)]
 pub struct Fill {
     /// Reads a value into the slot, and says whether the slot was empty.
     pub(crate) read: fn(&mut dyn Any, Value<'_, '_>) -> Option<bool>,
-    pub(crate) is_filled: fn(&dyn Any) -> bool,
+    /// Gives an absent optional its `None`, and says whether the slot now has a value.
+    pub(crate) finish: fn(&mut dyn Any) -> bool,
+}
+
+/// Completes the sentence "param `x` must be ..".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Expected {
+    pub(crate) form: &'static str,
+    /// The Rust type that has the last word on a value of that form.
+    pub(crate) judged_by: Option<&'static str>,
+}
+
+impl Expected {
+    pub(crate) const fn form(form: &'static str) -> Self {
+        Self { form, judged_by: None }
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.form)?;
+        match self.judged_by {
+            Some(ty) => write!(f, " that is a valid `{ty}`"),
+            None => Ok(()),
+        }
+    }
 }

@@ -21,9 +21,16 @@ pub(super) fn whole_value(number: &str) -> Option<i128> {
     significant.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(scale.try_into().ok()?)?)
 }
 
-/// `float` as an integer, if it is one. Sizes past `i128` saturate, and fail any later range check.
+/// Whether a finite `float` has no fraction. Unlike `fract`, this needs no call into libm.
+#[inline]
+pub(super) fn is_whole(float: f64) -> bool {
+    float.abs() >= MAX_EXACT_DOUBLE as f64 || float as i64 as f64 == float
+}
+
+/// A finite `float` as an integer, if it is one. Sizes past `i128` saturate, and so fail any
+/// later check of range.
 pub(crate) fn whole_float(float: f64) -> Option<i128> {
-    (float.fract() == 0.0).then_some(float as i128)
+    is_whole(float).then_some(float as i128)
 }
 
 #[cfg(test)]

@@ -3,18 +3,36 @@
 use jiter::{Jiter, JiterResult, NumberInt, Peek};
 use serde_core::de::IgnoredAny;
 
-use super::number::{whole_float, whole_value};
+use super::number::{MAX_EXACT_DOUBLE, whole_float, whole_value};
 use crate::field::FieldType;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     rest: &'a [u8],
+    /// Whether an `int` may be spelt as a double, such as `5.0`. Pydantic replies in that way for a
+    /// float that is declared `int`. A request may not, since Go refuses it.
+    takes_whole_doubles: bool,
+}
+
+/// What a quick look says of the next part of an object.
+pub(crate) enum Next<'a> {
+    /// A key, and these are the bytes after its opening quote. Nothing has been consumed.
+    Key(&'a [u8]),
+    /// The closing brace, which has been consumed.
+    End,
+    /// Anything else, which is left for the parser.
+    Unusual,
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(body: &'a [u8]) -> Self {
-        Self { rest: body }
+        Self { rest: body, takes_whole_doubles: false }
+    }
+
+    #[inline]
+    pub(crate) fn of_reply(body: &'a [u8]) -> Self {
+        Self { rest: body, takes_whole_doubles: true }
     }
 
     #[inline]
@@ -37,20 +55,32 @@ impl<'a> Reader<'a> {
         self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
     }
 
-    /// Consumes `,"name":`, with `{` in place of the comma if it is the `first` key.
+    /// Looks at the next member of an object, as Go or Python would lay it out.
     #[inline(always)]
-    pub(crate) fn eat_key(&mut self, first: bool, name: &str) -> bool {
-        let Some(([lead, b'"', written @ .., b'"', b':'], rest)) =
-            self.rest.split_at_checked(name.len() + 4)
-        else {
-            return false;
-        };
-        let is_match =
-            *lead == if first { b'{' } else { b',' } && is_same(written, name.as_bytes());
-        if is_match {
-            self.rest = rest;
+    pub(crate) fn next_member(&mut self, first: bool) -> Next<'a> {
+        match (first, self.rest) {
+            (true, [b'{', b'"', key @ ..])
+            | (false, [b',', b'"', key @ ..] | [b',', b' ', b'"', key @ ..]) => Next::Key(key),
+            (false, [b'}', rest @ ..]) => {
+                self.rest = rest;
+                Next::End
+            }
+            _ => Next::Unusual,
         }
-        is_match
+    }
+
+    /// Moves on to the value, if the `key` that [`next_member`](Self::next_member) gave is `name`.
+    #[inline(always)]
+    pub(crate) fn eat_key(&mut self, key: &'a [u8], name: &str) -> bool {
+        match key.split_at_checked(name.len()) {
+            Some((written, [b'"', b':', b' ', value @ ..] | [b'"', b':', value @ ..]))
+                if is_same(written, name.as_bytes()) =>
+            {
+                self.rest = value;
+                true
+            }
+            _ => false,
+        }
     }
 
     pub(crate) fn peek(&mut self) -> Option<Peek> {
@@ -115,7 +145,17 @@ pub struct Value<'r, 'a> {
     declared: FieldType,
 }
 
-impl Value<'_, '_> {
+impl<'a> Value<'_, 'a> {
+    /// Reads the value with `read`, and also gives its JSON text.
+    pub(crate) fn with_json<T>(
+        self,
+        read: impl FnOnce(Value<'_, 'a>) -> Option<T>,
+    ) -> Option<(T, &'a [u8])> {
+        let start = self.reader.rest;
+        let value = read(self.reader.value(self.declared))?;
+        Some((value, &start[..start.len() - self.reader.rest.len()]))
+    }
+
     #[inline]
     pub(crate) fn bool(self) -> Option<bool> {
         if self.reader.eat(b"true") {
@@ -136,7 +176,7 @@ impl Value<'_, '_> {
     }
 
     #[inline]
-    pub(crate) fn integer(self) -> Option<i128> {
+    pub fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
         if let Some(NumberInt::Int(small)) = self.reader.step(Jiter::next_int) {
             return Some(small.into());
@@ -149,7 +189,15 @@ impl Value<'_, '_> {
     #[cold]
     fn unusual_integer(self) -> Option<i128> {
         let text = self.reader.number_text()?;
-        if self.declared == FieldType::Int { text.parse().ok() } else { whole_value(text) }
+        match text.parse() {
+            Ok(int) => Some(int),
+            Err(_) if self.declared != FieldType::Int => whole_value(text),
+            // A larger double may be an id that its sender has rounded.
+            Err(_) if self.reader.takes_whole_doubles => {
+                whole_value(text).filter(|int| int.unsigned_abs() < MAX_EXACT_DOUBLE)
+            }
+            Err(_) => None,
+        }
     }
 
     #[inline]

@@ -1,13 +1,14 @@
-//! The three arms of a reply.
+//! A reply: found, absent or an error.
 
 use std::any::Any;
 use std::error::Error;
 use std::fmt;
 
-use jiter::JsonWriter;
-
 use super::column::Column;
-use super::writer::{Output, Unsendable};
+use super::envelope;
+use super::members::{self, Fault, Slots};
+use super::writer::Unsendable;
+use crate::call_error::CallError;
 
 /// How a `found: true` reply begins.
 pub(crate) const FOUND_OPENING: &[u8] = br#"{"found":true,"fields":"#;
@@ -15,14 +16,11 @@ pub(crate) const FOUND_OPENING: &[u8] = br#"{"found":true,"fields":"#;
 #[cfg(feature = "service")]
 pub(crate) const ABSENT: &[u8] = br#"{"found":false}"#;
 
-/// The one key of an error reply. The contract does not show this arm. It has no `found`, so a
-/// caller either understands it or rejects it, and can never take it for an absence.
-#[cfg(any(feature = "service", feature = "engine"))]
-pub(crate) const ERROR: &str = "error";
-
+/// The contract does not show an error reply. Ours has no `found`, so a caller either understands
+/// it or rejects it, and can never take it for an absence.
 #[cfg(feature = "service")]
 pub(crate) fn error(text: &str) -> Vec<u8> {
-    serde_json::json!({ ERROR: text }).to_string().into_bytes()
+    serde_json::json!({ "error": text }).to_string().into_bytes()
 }
 
 /// Why a result could not be encoded. It names the field and the reason, never the value.
@@ -49,21 +47,26 @@ impl Error for ReplyError {}
 
 /// Encodes a `found: true` reply. `values[i]` is the field of `columns[i]`.
 pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, ReplyError> {
-    // Most replies fit, so they cost one allocation.
-    let mut reply = Vec::with_capacity(128 + 32 * columns.len());
-    reply.extend_from_slice(FOUND_OPENING);
-    let mut json = JsonWriter::new(&mut reply);
-    let whole = |_| ReplyError { field: "fields", reason: Unsendable::OutOfMemory };
-    json.start_object().map_err(whole)?;
-    for (column, &value) in columns.iter().zip(values) {
-        let name = column.name;
-        let output = Output { json: &mut json, name, declared: column.shape.declared };
-        let sent =
-            column.shape.send.map_or(Err(Unsendable::NoWireForm), |send| send(value, output));
-        sent.map_err(|reason| ReplyError { field: name, reason })?;
-    }
-    json.end_object().map_err(whole)?;
-    json.finish();
-    reply.push(b'}');
-    Ok(reply)
+    members::write(FOUND_OPENING, columns, values)
+        .map_err(|(field, reason)| ReplyError { field, reason })
+}
+
+/// Decodes a reply into slots, as [`request::decode`](super::request::decode) does a request, and
+/// says whether it is `found: true`.
+pub fn decode(
+    body: &[u8],
+    columns: &[Column],
+    by_name: &[usize],
+    values: &mut [&mut dyn Any],
+) -> Result<bool, CallError> {
+    let mut slots = Slots { columns, by_name, values, filled: 0 };
+    let found = envelope::read(body, |reader| {
+        slots.read(reader).and_then(|()| slots.finish()).map_err(|fault| match fault {
+            Fault::NotJson => envelope::not_json(),
+            Fault::Missing(column) => envelope::missing(column.name),
+            Fault::Repeated(column) => envelope::repeated(column.name),
+            Fault::Mismatch(column) => envelope::mismatch(column.name, column.shape.expected),
+        })
+    })?;
+    Ok(found.is_some())
 }

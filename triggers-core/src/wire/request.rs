@@ -1,4 +1,4 @@
-//! Decodes `{"params":{..}}` into a struct's slots.
+//! A request: `{"params":{..}}`.
 
 use std::any::Any;
 use std::error::Error;
@@ -6,10 +6,11 @@ use std::fmt;
 
 use jiter::Peek;
 
-use super::column::Column;
+use super::column::{Column, Expected};
+use super::members::{self, Slots};
 use super::reader::Reader;
+use crate::call_error::CallError;
 
-pub(crate) const PARAMS: &str = "params";
 /// How an engine begins a request.
 pub(crate) const OPENING: &[u8] = br#"{"params":"#;
 
@@ -22,9 +23,9 @@ enum Fault {
     Malformed,
     ParamsNotAnObject,
     ParamsRepeated,
-    Missing { param: &'static str, expected: &'static str },
+    Missing { param: &'static str, expected: Expected },
     Repeated { param: &'static str },
-    Mismatch { param: &'static str, expected: &'static str },
+    Mismatch { param: &'static str, expected: Expected },
 }
 
 impl RequestError {
@@ -71,140 +72,74 @@ fn malformed() -> RequestError {
     refuse(Fault::Malformed)
 }
 
-/// Fills every slot, or fails. `slots[i]` is the `Option<T>` of `columns[i]`, and `by_name` lists
-/// the columns in the order of their names.
+/// Fills every slot, or fails. `values[i]` is an `Option` of the type of `columns[i]`, and
+/// `by_name` lists the columns in the order of their names.
 pub fn decode(
     body: &[u8],
     columns: &[Column],
     by_name: &[usize],
-    slots: &mut [&mut dyn Any],
+    values: &mut [&mut dyn Any],
 ) -> Result<(), RequestError> {
-    let mut params = Params { reader: Reader::new(body), columns, by_name, slots, filled: 0 };
-    params.read_request()?;
-    if params.filled < columns.len() { Err(params.first_missing()) } else { Ok(()) }
+    let mut slots = Slots { columns, by_name, values, filled: 0 };
+    let mut reader = Reader::new(body);
+    let mut has_params = false;
+    let mut key = if reader.eat(OPENING) { Key::Params } else { next_key(&mut reader, true)? };
+    loop {
+        match key {
+            Key::Params if has_params => return Err(refuse(Fault::ParamsRepeated)),
+            Key::Params => {
+                has_params = true;
+                read_params(&mut reader, &mut slots)?;
+            }
+            Key::Other => reader.skip().ok_or_else(malformed)?,
+            Key::End if reader.is_finished() => return slots.finish().map_err(param_fault),
+            Key::End => return Err(malformed()),
+        }
+        key = if reader.eat(b"}") { Key::End } else { next_key(&mut reader, false)? };
+    }
 }
 
-/// Where the next key is likely to be. Keys come in declaration order from a struct and sorted from
-/// a Go map, so a comparison or two usually saves parsing the key and searching for it.
-struct Expected {
-    /// An index of `columns`.
-    declared: usize,
-    /// An index of `by_name`.
-    sorted: usize,
+/// What comes next at the top level of a request.
+enum Key {
+    Params,
+    Other,
+    End,
 }
 
-struct Params<'a, 's> {
-    reader: Reader<'a>,
-    columns: &'a [Column],
-    by_name: &'a [usize],
-    slots: &'a mut [&'s mut dyn Any],
-    filled: usize,
+fn next_key(reader: &mut Reader<'_>, first: bool) -> Result<Key, RequestError> {
+    let key = reader.key(first, |name| if name == "params" { Key::Params } else { Key::Other });
+    Ok(key.ok_or_else(malformed)?.unwrap_or(Key::End))
 }
 
-impl Params<'_, '_> {
-    fn read_request(&mut self) -> Result<(), RequestError> {
-        let mut seen_params = false;
-        let mut next = if self.reader.eat(OPENING) { Some(true) } else { self.request_key(true)? };
-        while let Some(is_params) = next {
-            if !is_params {
-                self.reader.skip().ok_or_else(malformed)?;
-            } else if seen_params {
-                return Err(refuse(Fault::ParamsRepeated));
-            } else {
-                seen_params = true;
-                self.read_params()?;
-            }
-            next = if self.reader.eat(b"}") { None } else { self.request_key(false)? };
+#[inline(always)]
+fn read_params(reader: &mut Reader<'_>, slots: &mut Slots<'_, '_>) -> Result<(), RequestError> {
+    reader.eat(b" ");
+    if reader.rest().first() != Some(&b'{') {
+        match reader.peek().ok_or_else(malformed)? {
+            Peek::Object => {}
+            Peek::Null => return reader.skip().ok_or_else(malformed),
+            _ => return Err(refuse(Fault::ParamsNotAnObject)),
         }
-        if self.reader.is_finished() { Ok(()) } else { Err(malformed()) }
     }
+    slots.read(reader).map_err(param_fault)
+}
 
-    fn request_key(&mut self, first: bool) -> Result<Option<bool>, RequestError> {
-        self.reader.key(first, |key| key == PARAMS).ok_or_else(malformed)
-    }
+#[cold]
+fn param_fault(fault: members::Fault) -> RequestError {
+    refuse(match fault {
+        members::Fault::NotJson => Fault::Malformed,
+        members::Fault::Missing(Column { name, shape }) => {
+            Fault::Missing { param: name, expected: shape.expected }
+        }
+        members::Fault::Repeated(Column { name, .. }) => Fault::Repeated { param: name },
+        members::Fault::Mismatch(Column { name, shape }) => {
+            Fault::Mismatch { param: name, expected: shape.expected }
+        }
+    })
+}
 
-    fn read_params(&mut self) -> Result<(), RequestError> {
-        if self.reader.rest().first() != Some(&b'{') {
-            match self.reader.peek().ok_or_else(malformed)? {
-                Peek::Object => {}
-                Peek::Null => return self.reader.skip().ok_or_else(malformed),
-                _ => return Err(refuse(Fault::ParamsNotAnObject)),
-            }
-        }
-        let mut first = true;
-        let mut next = Expected { declared: 0, sorted: 0 };
-        while let Some(known) = self.param_key(first, &mut next)? {
-            first = false;
-            match known {
-                Some(index) => {
-                    self.read_param(index)?;
-                    next.declared = index + 1;
-                }
-                None => self.reader.skip().ok_or_else(malformed)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// The next key's column, if it has one. The inner `None` is an unknown key.
-    #[inline(always)]
-    fn param_key(
-        &mut self,
-        first: bool,
-        next: &mut Expected,
-    ) -> Result<Option<Option<usize>>, RequestError> {
-        let Self { reader, columns, by_name, .. } = self;
-        if columns.get(next.declared).is_some_and(|column| reader.eat_key(first, column.name)) {
-            return Ok(Some(Some(next.declared)));
-        }
-        if !first && reader.eat(b"}") {
-            return Ok(None);
-        }
-        for (position, &index) in by_name.iter().enumerate().skip(next.sorted).take(2) {
-            if reader.eat_key(first, columns[index].name) {
-                next.sorted = position + 1;
-                return Ok(Some(Some(index)));
-            }
-        }
-        let find = |key: &str| {
-            if columns.get(next.declared).is_some_and(|column| column.name == key) {
-                return Some(next.declared);
-            }
-            // Names differ early, so a loop over bytes beats `memcmp`.
-            let position = by_name
-                .binary_search_by(|&index| columns[index].name.bytes().cmp(key.bytes()))
-                .ok()?;
-            next.sorted = position + 1;
-            Some(by_name[position])
-        };
-        reader.key(first, find).ok_or_else(malformed)
-    }
-
-    #[inline(always)]
-    fn read_param(&mut self, index: usize) -> Result<(), RequestError> {
-        let column = &self.columns[index];
-        let value = self.reader.value(column.shape.declared);
-        match column.shape.fill.and_then(|fill| (fill.read)(self.slots[index], value)) {
-            Some(true) => {
-                self.filled += 1;
-                Ok(())
-            }
-            Some(false) => Err(refuse(Fault::Repeated { param: column.name })),
-            None => {
-                Err(refuse(Fault::Mismatch { param: column.name, expected: column.shape.expected }))
-            }
-        }
-    }
-
-    #[cold]
-    fn first_missing(&self) -> RequestError {
-        let is_filled = |column: &Column, slot: &dyn Any| {
-            column.shape.fill.is_some_and(|fill| (fill.is_filled)(slot))
-        };
-        let missing =
-            self.columns.iter().zip(&*self.slots).find(|(column, slot)| !is_filled(column, **slot));
-        missing.map_or_else(malformed, |(column, _)| {
-            refuse(Fault::Missing { param: column.name, expected: column.shape.expected })
-        })
-    }
+/// Encodes a request. `values[i]` is the field of `columns[i]`.
+pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, CallError> {
+    members::write(OPENING, columns, values)
+        .map_err(|(param, reason)| CallError::InvalidParams(format!("param `{param}` {reason}")))
 }

@@ -1,11 +1,11 @@
-//! Writes one scalar as its declared type, or says why that would be a wrong value.
+//! Writes each scalar as its declared type, or says why that would be a wrong value.
 
 use std::collections::TryReserveError;
 use std::fmt::{self, Write as _};
 
 use jiter::JsonWriter;
 
-use super::number::{MAX_EXACT_DOUBLE, whole_float};
+use super::number::{MAX_EXACT_DOUBLE, is_whole, whole_float};
 use crate::field::FieldType;
 
 /// Why a value cannot be sent. No text shows the value.
@@ -39,14 +39,44 @@ impl From<TryReserveError> for Unsendable {
     }
 }
 
-/// The place of one member in a JSON object. Dropping it unused leaves the member out.
-pub struct Output<'w, 'b> {
-    pub(crate) json: &'w mut JsonWriter<'b>,
-    pub(crate) name: &'w str,
-    pub(crate) declared: FieldType,
+/// The object of params or fields, inside a body that is being written.
+pub(super) struct Object<'b>(JsonWriter<'b>);
+
+impl<'b> Object<'b> {
+    /// `opening` is all of the body that comes before this object.
+    #[inline]
+    pub(super) fn open(body: &'b mut Vec<u8>, opening: &[u8], members: usize) -> Self {
+        // Most bodies fit, so they cost one allocation.
+        *body = Vec::with_capacity(128 + 32 * members);
+        body.extend_from_slice(opening);
+        let mut json = JsonWriter::new(body);
+        json.start_object().expect("the room has been reserved");
+        Self(json)
+    }
+
+    #[inline(always)]
+    pub(super) fn member<'w>(&'w mut self, name: &'w str, declared: FieldType) -> Output<'w, 'b> {
+        Output { json: &mut self.0, name, declared }
+    }
+
+    /// Closes this object, and the body around it.
+    #[inline]
+    pub(super) fn close(mut self) {
+        let closed = self.0.end_object().and_then(|()| self.0.end_object());
+        closed.expect("there is memory for two more bytes");
+        self.0.finish();
+    }
 }
 
-type Sent = Result<(), Unsendable>;
+/// The place of one member in a JSON object. Dropping it unused leaves the member out.
+pub struct Output<'w, 'b> {
+    json: &'w mut JsonWriter<'b>,
+    name: &'w str,
+    declared: FieldType,
+}
+
+/// Whether a value was written.
+pub type Sent = Result<(), Unsendable>;
 
 pub(crate) type Write<T> = fn(&T, Output<'_, '_>) -> Sent;
 
@@ -62,6 +92,7 @@ impl<'w, 'b> Output<'w, 'b> {
         Ok(self.member()?.write_bool(value)?)
     }
 
+    /// Sends a `string`.
     #[inline]
     pub fn text(self, value: &str) -> Sent {
         Ok(self.member()?.write_str(value)?)
@@ -74,8 +105,9 @@ impl<'w, 'b> Output<'w, 'b> {
         self.text(&text)
     }
 
+    /// Sends a whole number, as whichever of `int` and `double` is declared.
     #[inline]
-    pub(crate) fn integer(self, value: i128) -> Sent {
+    pub fn integer(self, value: i128) -> Sent {
         if self.declared == FieldType::Double && value.unsigned_abs() > MAX_EXACT_DOUBLE {
             return Err(Unsendable::DoublePrecision);
         }
@@ -90,20 +122,36 @@ impl<'w, 'b> Output<'w, 'b> {
 
     /// Writes the shortest text that reads back as this `f32`, so that `0.1` stays `0.1`.
     pub(crate) fn f32(self, value: f32) -> Sent {
-        self.float(value.into(), |json| json.write_f32(value))
+        self.float(value, |json| json.write_f32(value))
     }
 
+    #[inline(always)]
     fn float(
         self,
-        value: f64,
+        float: impl Into<f64> + fmt::Display + Copy,
         write: impl FnOnce(&mut JsonWriter<'b>) -> Result<(), TryReserveError>,
     ) -> Sent {
+        /// Go writes a whole number below this size with no fraction and no exponent.
+        const PLAIN_IN_GO: f64 = 1e21;
+        /// Up to this size, even an `f32` has no shorter spelling than its exact digits.
+        const SMALL: f64 = (1 << 24) as f64;
+
+        let value: f64 = float.into();
         if !value.is_finite() {
-            Err(Unsendable::NotFinite)
-        } else if self.declared == FieldType::Int {
-            self.integer(whole_float(value).ok_or(Unsendable::Fraction)?)
-        } else {
-            Ok(write(self.member()?)?)
+            return Err(Unsendable::NotFinite);
         }
+        if self.declared == FieldType::Int {
+            return self.integer(whole_float(value).ok_or(Unsendable::Fraction)?);
+        }
+        // A whole double goes as Go sends it, so that a Go `int` declared `double` can read it.
+        let json = self.member()?;
+        if value.abs() >= PLAIN_IN_GO || !is_whole(value) {
+            write(json)?;
+        } else if value.abs() <= SMALL && (value != 0.0 || value.is_sign_positive()) {
+            json.write_i64(value as i64)?;
+        } else {
+            json.write_raw(&float.to_string())?;
+        }
+        Ok(())
     }
 }

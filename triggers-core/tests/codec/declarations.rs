@@ -119,7 +119,7 @@ fn none_is_absent_and_zero_values_are_sent() {
     assert_eq!(results::<Optionals>()[0], json!({"name": "a", "type": "int"}));
     assert_eq!(encode(&Optionals { a: None, b: None, c: None, d: None }).unwrap(), "{}");
     let zeros = Optionals { a: Some(0), b: Some(String::new()), c: Some(false), d: Some(0.0) };
-    assert_eq!(encode(&zeros).unwrap(), r#"{"a":0,"b":"","c":false,"d":0.0}"#);
+    assert_eq!(encode(&zeros).unwrap(), r#"{"a":0,"b":"","c":false,"d":0}"#);
 }
 
 #[test]

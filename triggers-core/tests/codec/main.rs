@@ -1,10 +1,30 @@
 //! What the derives declare, and what they put on the wire.
 
+/// Declares `One`, with a single field `v` of this type, and `echo`, which decodes a JSON value
+/// into that field and encodes it again.
+macro_rules! one {
+    ($(#[$option:meta])* $ty:ty) => {
+        #[derive(triggers_core::LookupParams, triggers_core::LookupResult)]
+        struct One {
+            $(#[$option])*
+            v: $ty,
+        }
+        fn echo(value: &str) -> Result<String, String> {
+            let fields = crate::encode(&crate::decode::<One>(&format!(r#"{{"v":{value}}}"#))?)?;
+            Ok(fields[5..fields.len() - 1].to_owned())
+        }
+    };
+}
+
+mod adapters;
+mod callable;
 mod cases;
 mod declarations;
+mod enums;
 mod numbers;
 mod properties;
 mod scalars;
+mod validation;
 
 use serde_json::{Value, json};
 use triggers_core::{LookupParams, LookupResult};

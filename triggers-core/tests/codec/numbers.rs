@@ -88,3 +88,18 @@ fn a_value_that_the_wire_cannot_hold_is_an_error() {
     assert!(encode(&Unsigned { n: i64::MAX as u64 }).is_ok());
     assert_eq!(Unsigned { n: 1 << 63 }.to_reply().unwrap_err().field(), "n");
 }
+
+/// The expected texts are what Go's `encoding/json` writes.
+#[test]
+fn a_whole_double_is_sent_as_go_sends_it() {
+    one!(f64);
+    for (sent, back) in [
+        ("5.0", "5"),
+        ("-0.0", "-0"),
+        ("1e15", "1000000000000000"),
+        ("1.2345678901234568e20", "123456789012345680000"),
+        ("1e21", "1e+21"),
+    ] {
+        assert_eq!(echo(sent).unwrap(), back);
+    }
+}

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Serialize;
 use serde_json::{Value, json};
-use triggers_core::{FieldType, LookupParams, LookupResult};
+use triggers_core::{FieldType, InputField, LookupParams, LookupResult};
 
 use crate::{decode, encode};
 
@@ -64,28 +64,43 @@ fn risky() -> impl Strategy<Value = Risky> {
         })
 }
 
+pub fn seeded() -> ProptestConfig {
+    let defaults = ProptestConfig::with_cases(2000);
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..defaults }
+}
+
+/// Whether `object` has the `declared` fields, each of its type, and no others.
+pub fn agrees(object: Value, declared: &[InputField]) -> bool {
+    let Value::Object(mut members) = object else { return false };
+    let agrees = declared.iter().all(|field| match (members.remove(field.name), field.ty) {
+        (None, _) => !field.required,
+        (Some(value), FieldType::Int) => value.is_i64(),
+        (Some(value), FieldType::Double) => value.is_number(),
+        (Some(value), FieldType::Bool) => value.is_boolean(),
+        (Some(value), FieldType::String) => value.is_string(),
+    });
+    agrees && members.is_empty()
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn whatever_is_encoded_agrees_with_its_declaration(result in risky()) {
         if let Ok(fields) = encode(&result) {
-            let Value::Object(mut fields) = serde_json::from_str(&fields)? else { panic!("not an object") };
-            for declared in Risky::FIELDS {
-                let agrees = fields.remove(declared.name).map_or(!declared.required, |value| match declared.ty {
-                    FieldType::Int => value.is_i64(),
-                    FieldType::Double => value.is_f64() || value.as_i64().is_some_and(|n| n.abs() <= 1 << 53),
-                    FieldType::Bool => value.is_boolean(),
-                    FieldType::String => value.is_string(),
-                });
-                prop_assert!(agrees, "{}", declared.name);
-            }
-            prop_assert!(fields.is_empty());
+            prop_assert!(agrees(serde_json::from_str(&fields)?, Risky::FIELDS));
+            prop_assert!(result.as_double.is_none_or(|int| int.unsigned_abs() <= 1 << 53));
         }
     }
 
     #[test]
-    fn a_plain_structs_wire_is_serdes_own(value in plain()) {
+    fn a_plain_structs_wire_is_serdes_own_but_for_whole_doubles(mut value in plain()) {
+        if value.ratio.fract() == 0.0 && value.ratio.abs() < 1e21 {
+            value.ratio = 0.5;
+        }
+        if value.small.fract() == 0.0 && value.small.abs() < 1e21 {
+            value.small = 0.5;
+        }
         prop_assert_eq!(encode(&value).unwrap(), serde_json::to_string(&value)?);
     }
 

@@ -10,20 +10,6 @@ use uuid::Uuid;
 
 use crate::{decode, encode, params, required};
 
-/// Declares `One`, with a single field `v` of this type.
-macro_rules! one {
-    ($ty:ty) => {
-        #[derive(LookupParams, LookupResult)]
-        struct One {
-            v: $ty,
-        }
-        fn echo(value: &str) -> Result<String, String> {
-            encode(&decode::<One>(&format!(r#"{{"v":{value}}}"#))?)
-                .map(|fields| fields[5..fields.len() - 1].to_owned())
-        }
-    };
-}
-
 #[test]
 fn a_newtype_travels_as_what_it_wraps() {
     #[derive(LookupScalar)]
@@ -104,7 +90,7 @@ fn display_sends_foreign_types_as_strings() {
     assert_eq!(params::<In>(), json!([required("id", "string"), required("big", "string")]));
     assert_eq!(encode(&Out { id: Some(id), big, ip: None }).unwrap(), wire);
     let refusal = decode::<In>(r#"{"id":"hunter2","big":"1"}"#).err().unwrap();
-    assert_eq!(refusal, "param `id` must be a string in the format of its type");
+    assert_eq!(refusal, "param `id` must be a string that is a valid `Uuid`");
 }
 
 #[test]

@@ -11,39 +11,39 @@ const FIELD_WRITERS: &[&str] = &["with", "serialize_with", "as", "serialize_as",
 const RECORD_READERS: &[&str] = &["from", "try_from", "remote", "transparent"];
 const RECORD_WRITERS: &[&str] = &["into", "remote", "transparent", "tag"];
 
-const SCALAR_CODECS: &[&str] = &[
-    "from",
-    "try_from",
-    "into",
-    "remote",
-    "tag",
-    "untagged",
-    "with",
-    "serialize_with",
-    "deserialize_with",
-];
+/// A newtype honours serde's conversions, and an enum cannot.
+const CONVERSIONS: &[&str] = &["from", "try_from", "into"];
+const SCALAR_CODECS: &[&str] =
+    &["remote", "tag", "untagged", "with", "serialize_with", "deserialize_with"];
+
+// Such an option may validate, so no advice here is simply to remove it.
 
 pub fn on_field(options: &Options, directions: &[Direction]) -> Option<Refusal> {
-    if options.display {
+    if !options.conversion.is_none() {
         return None;
     }
-    let fix = "to send it as a string, add `#[manifest(display)]`; for another form, use a type that implements `CustomScalar`";
+    let fix = "move its conversion and its checks into an adapter, and name that in \
+        `#[manifest(via = ..)]`; if it only sends a string through `Display` and `FromStr`, add \
+        `#[manifest(display)]`";
     directions
         .iter()
         .find_map(|direction| refuse(options, direction.pick(FIELD_READERS, FIELD_WRITERS), fix))
 }
 
 pub fn on_record(options: &Options, direction: Direction) -> Option<Refusal> {
-    let fix = "remove the option, or give the lookup a plain struct of its own and convert in the handler";
+    let fix = "move this derive to a plain struct with the wire's fields, and convert in the handler";
     refuse(options, direction.pick(RECORD_READERS, RECORD_WRITERS), fix)
 }
 
-pub fn on_scalar(options: &Options) -> Option<Refusal> {
-    refuse(
-        options,
-        SCALAR_CODECS,
-        "remove the option, or write the conversion as an `impl CustomScalar` in place of this derive",
-    )
+const BY_HAND: &str = "in place of this derive, write the conversion as an `impl CustomScalar`";
+
+pub fn on_newtype(options: &Options) -> Option<Refusal> {
+    refuse(options, SCALAR_CODECS, BY_HAND)
+}
+
+/// `options` are those of an enum, or of one of its variants.
+pub fn on_enum(options: &Options) -> Option<Refusal> {
+    refuse(options, CONVERSIONS, BY_HAND).or_else(|| refuse(options, SCALAR_CODECS, BY_HAND))
 }
 
 fn refuse(options: &Options, names: &[&str], fix: &str) -> Option<Refusal> {

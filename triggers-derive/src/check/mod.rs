@@ -1,47 +1,67 @@
-//! Decides what to refuse. A field's rules are listed in the order of docs/refusals.md, and the
-//! first that fits is its one error.
+//! Decides what to refuse.
+//!
+//! What the item's text settles is a [`Refusal`]. What depends on a type is a [`Rule`], which rustc
+//! judges.
 
 mod codec;
-mod hints;
 mod names;
 mod optional;
 mod record;
 mod scalar;
+mod types;
 
+use proc_macro2::TokenStream;
 pub use record::record;
 pub use scalar::{newtype, variants};
+pub use types::of_newtype as newtype_rules;
 
+use crate::model::WireType;
 use crate::refusal::{Place, Refusal};
-
-/// What is to be said about one field.
-pub enum Verdict {
-    /// Refused whatever its type.
-    Refused(Refusal),
-    /// rustc judges its type, then applies the rules that rank below the type's own.
-    ByType {
-        /// The fix to offer should the type be no scalar; empty for the general one.
-        hint: &'static str,
-        rules: Vec<Rule>,
-    },
-}
-
-pub enum Rule {
-    Refuse(When, Refusal),
-    /// The type must travel as this `FieldType`.
-    Override(&'static str, Place),
-}
-
-#[derive(Clone, Copy)]
-pub enum When {
-    Always,
-    Option,
-    NotOption,
-}
 
 /// What is to be said about a params or result struct.
 pub struct Findings {
     pub refusals: Vec<Refusal>,
-    /// Raised unless every one of these fields is an `Option`.
-    pub unless_options: Option<(Vec<usize>, Refusal)>,
-    pub verdicts: Vec<Verdict>,
+    /// One for each field. `None` is a field that is refused whatever its type.
+    pub rules: Vec<Option<Vec<Rule>>>,
+    pub struct_default: Option<StructDefault>,
+}
+
+/// A result's `#[serde(default)]`, which is refused unless all these fields are `Option`s.
+pub struct StructDefault {
+    pub place: Place,
+    pub fields: Vec<usize>,
+}
+
+/// One trait of `triggers_core::rules`, to be asked of a field's type.
+pub struct Rule {
+    pub name: &'static str,
+    /// The trait's type parameter, if it has one.
+    pub argument: Option<TokenStream>,
+    pub broken_if: Question,
+    /// What to underline, if not the type.
+    pub place: Option<Place>,
+}
+
+impl Rule {
+    pub fn new(name: &'static str, broken_if: Question) -> Self {
+        Self { name, argument: None, broken_if, place: None }
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+}
+
+/// What can be asked of a type. Each is a method of the runtime's `Shape`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    IsNotFlat,
+    IsDisplayedTime,
+    CannotBeReceived,
+    CannotBeSent,
+    CannotTravel,
+    HidesChecks,
+    IsOptional,
+    IsRequired,
+    CannotTravelAs(WireType),
 }

@@ -1,4 +1,5 @@
-//! A field has one wire name, in snake_case, that no other field has.
+//! A field has one wire name, which no other field has, and which is in snake_case unless the
+//! author says `any_case`.
 
 use std::collections::HashMap;
 
@@ -12,9 +13,12 @@ const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
 const WHY_SNAKE_CASE: &str =
     "wire names are snake_case (`[a-z][a-z0-9_]*`), so that every SDK declares the same keys";
+const WHY_GO_TAG: &str =
+    "even with `any_case`, a wire name is one that Go's `json` tag could hold";
 
 pub struct Names<'a> {
     direction: Direction,
+    any_case: bool,
     rename_all: Option<Place>,
     /// The one error of a `rename_all`, however many fields it spoils.
     rename_all_fault: Option<Refusal>,
@@ -26,6 +30,7 @@ impl<'a> Names<'a> {
     pub fn new(container: &Container, direction: Direction) -> Self {
         Self {
             direction,
+            any_case: container.options.any_case,
             rename_all: container.options.place("rename_all"),
             rename_all_fault: None,
             taken: HashMap::new(),
@@ -80,35 +85,43 @@ impl<'a> Names<'a> {
     }
 
     fn case(&mut self, field: &Field) -> Option<Refusal> {
-        let name = field.wire_name(self.direction);
-        if is_snake_case(name) {
+        let (name, subject) = (field.wire_name(self.direction), &field.options.subject);
+        let any_case = self.any_case || field.options.any_case;
+        if is_snake_case(name) || (any_case && fits_a_go_tag(name)) {
             return None;
         }
-        let problem =
-            format!("{} is `{name}` on the wire, but {WHY_SNAKE_CASE}", field.options.subject);
+        let why = if any_case { WHY_GO_TAG } else { WHY_SNAKE_CASE };
+        let problem = format!("{subject} is `{name}` on the wire, but {why}");
         let rename = format!(r#"`#[manifest(rename = "{}")]`"#, snake_case(name));
-        let refusal = |place, fix: String| Refusal::new("wire_name_case", place, &problem, fix);
         let own_name_is_fine =
             field.ident.is_some_and(|ident| is_snake_case(&ident.unraw().to_string()));
-        match (field.rename_place(), self.rename_all) {
-            (None, Some(place)) if own_name_is_fine => self.blame_rename_all(refusal(
-                place,
-                format!("remove `rename_all`, or overrule it on each field, as in {rename}"),
-            )),
-            (None, _) => {
-                Some(refusal(field.name_place(), format!("rename the field, or add {rename}")))
+        let refusal = |place, mut fix: String| {
+            if fits_a_go_tag(name) {
+                fix.push_str("; to match a Go tag that exists, add `#[manifest(any_case)]`");
             }
-            // Go's tags.
-            (Some(place), _) if name == "-" => Some(refusal(place, "to leave the field out, write `#[manifest(skip)]` in place of the rename".to_owned())),
-            (Some(place), _) if name.contains(',') => Some(refusal(place, "a rename is only a name, so remove the comma and what follows; an optional result is an `Option`".to_owned())),
-            (Some(place), _) if field.options.rename.is_some() => {
-                Some(refusal(place, format!("write {rename}")))
-            }
-            (Some(place), _) => Some(refusal(
-                place,
-                format!("change the name, or add {rename} to keep it for serde alone"),
-            )),
-        }
+            Refusal::new("wire_name_case", place, &problem, fix)
+        };
+
+        let Some(place) = field.rename_place() else {
+            return match self.rename_all {
+                Some(place) if own_name_is_fine => self.blame_rename_all(refusal(
+                    place,
+                    format!("remove `rename_all`, or overrule it on each field, as in {rename}"),
+                )),
+                _ => Some(refusal(field.name_place(), format!("rename the field, or add {rename}"))),
+            };
+        };
+        // The first two are habits from Go's tags.
+        let fix = if name == "-" {
+            "to leave the field out, write `#[manifest(skip)]` in place of the rename".to_owned()
+        } else if name.contains(',') {
+            "remove the comma and what follows it; an optional result is an `Option`".to_owned()
+        } else if field.options.rename.is_some() {
+            format!("write {rename}")
+        } else {
+            format!("change the name, or add {rename} to keep it for serde alone")
+        };
+        Some(refusal(place, fix))
     }
 
     fn duplicate(&mut self, field: &'a Field) -> Option<Refusal> {
@@ -129,6 +142,14 @@ impl<'a> Names<'a> {
         self.rename_all_fault.get_or_insert(refusal);
         None
     }
+}
+
+/// The names that Go's `encoding/json` takes in a tag. None of them needs an escape in JSON, and
+/// the codec counts on that.
+fn fits_a_go_tag(name: &str) -> bool {
+    let is_allowed =
+        |letter: char| letter.is_alphanumeric() || "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(letter);
+    !matches!(name, "" | "-") && name.chars().all(is_allowed)
 }
 
 /// A valid name near `name`, for a fix to suggest.

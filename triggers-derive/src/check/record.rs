@@ -1,45 +1,46 @@
 //! The rules for a params or result struct.
 
 use super::names::Names;
-use super::{Findings, Rule, Verdict, When, codec, hints, optional};
+use super::{Findings, codec, optional, types};
 use crate::model::{Container, Direction, Field};
 use crate::refusal::{Place, Refusal};
 
 /// Checks the `fields` that are left after skips.
 pub fn record(container: &Container, fields: &[&Field], direction: Direction) -> Findings {
-    let mut names = Names::new(container, direction);
-    let verdicts = fields.iter().map(|field| verdict(field, direction, &mut names)).collect();
-
     let mut refusals = Vec::from_iter(container.options.malformed.clone());
     refusals.extend(codec::on_record(&container.options, direction));
-    refusals.extend(names.finish());
-    let mut unless_options = None;
+    let mut struct_default = None;
     match direction {
         Direction::Params => {
             refusals.extend(optional::params_default(container, fields));
             refusals.extend(deny_unknown_fields(container));
         }
         Direction::Result if fields.is_empty() => refusals.push(empty_result(container)),
-        Direction::Result => unless_options = optional::result_default(container, fields),
+        Direction::Result => struct_default = optional::result_default(container, fields),
     }
-    Findings { refusals, unless_options, verdicts }
-}
 
-fn verdict<'a>(field: &'a Field, direction: Direction, names: &mut Names<'a>) -> Verdict {
-    let name_fault = names.check(field);
-    let refusal = (field.options.malformed.clone())
-        .or_else(|| codec::on_field(&field.options, &[direction]))
-        .or_else(|| flatten(field));
-    if let Some(refusal) = refusal {
-        return Verdict::Refused(refusal);
+    let mut names = Names::new(container, direction);
+    let mut rules = Vec::new();
+    for field in fields {
+        // With an option that cannot be honoured, the field's name and type say little.
+        let refusal = (field.options.malformed.clone())
+            .or_else(|| codec::on_field(&field.options, &[direction]))
+            .or_else(|| flatten(field));
+        if let Some(refusal) = refusal {
+            refusals.push(refusal);
+            rules.push(None);
+            continue;
+        }
+        refusals.extend(names.check(field));
+        let mut own = types::of_field(field, direction, container.options.callable);
+        match direction {
+            Direction::Params => own.extend(optional::param(field)),
+            Direction::Result => own.extend(optional::result(field)),
+        }
+        rules.push(Some(own));
     }
-    let mut rules = match direction {
-        Direction::Params => optional::param(field),
-        Direction::Result => optional::result(field),
-    };
-    rules.extend(field.options.declared.map(|(ty, place)| Rule::Override(ty, place)));
-    rules.extend(name_fault.map(|refusal| Rule::Refuse(When::Always, refusal)));
-    Verdict::ByType { hint: hints::for_type(field.ty), rules }
+    refusals.extend(names.finish());
+    Findings { refusals, rules, struct_default }
 }
 
 fn flatten(field: &Field) -> Option<Refusal> {
@@ -50,7 +51,7 @@ fn flatten(field: &Field) -> Option<Refusal> {
             "{} is flattened, but a declaration has one level: each field is one flat scalar",
             field.options.subject
         ),
-        "declare each of its values as a field of this struct, or leave it out with `#[manifest(skip)]`",
+        "declare each of its values as a field of this struct",
     ))
 }
 

@@ -1,18 +1,17 @@
-//! `LookupParams` and `LookupResult`: one table of columns, from which the declaration, the codec
-//! and the type checks all read.
+//! `LookupParams` and `LookupResult`: one table of columns, which the declaration and the codec
+//! both read.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::Index;
-use syn::ext::IdentExt;
 
-use super::Paths;
-use crate::check::{self, Findings, Rule, Verdict, When};
+use super::{Paths, rules};
+use crate::check::{self, Findings, Question, Rule, StructDefault};
 use crate::model::{Container, Direction, Field};
-use crate::refusal::Place;
+use crate::spelling;
 
-pub(super) fn expand(
+pub fn expand(
     paths: &Paths,
     container: &Container,
     all_fields: &[Field],
@@ -22,111 +21,253 @@ pub(super) fn expand(
         field.options.is_skipped(direction) && field.options.malformed.is_none()
     });
     let findings = check::record(container, &fields, direction);
-    let record = Record { paths, container, fields: &fields, direction };
-
-    let columns =
-        fields.iter().zip(&findings.verdicts).map(|(field, verdict)| record.column(field, verdict));
-    let checks = record.checks(&findings);
-    let codec = if findings.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Refused(_))) {
-        super::stand_in_codec(paths, direction)
+    let record = Record { paths, container, fields: &fields, skipped: &skipped, direction };
+    let table = record.table(&findings);
+    let Halves { answering, calling_trait, calling } = if findings.rules.iter().any(Option::is_none) {
+        Halves::stand_in(paths, direction)
     } else {
-        let signature = codec_signature(paths, direction, &paths.input);
-        let body = match direction {
-            Direction::Params => record.decode(&skipped),
-            Direction::Result => record.encode(),
-        };
-        quote!(#signature { #body })
+        record.halves()
     };
 
     let Paths { krate, private, derived_trait, .. } = paths;
-    let (ident, count) = (container.ident, Literal::usize_unsuffixed(fields.len()));
+    let (ident, refusals) = (container.ident, &findings.refusals);
+    let (count, are_params) =
+        (Literal::usize_unsuffixed(fields.len()), direction == Direction::Params);
+    let callable = container.options.callable.then(|| {
+        quote! {
+            #[automatically_derived]
+            impl #calling_trait for #ident { #calling }
+        }
+    });
     quote! {
+        #(#refusals)*
         #[automatically_derived]
         impl #derived_trait for #ident {
-            const FIELDS: &'static [#krate::InputField] = &#private::declare::<#count>(<Self as #derived_trait>::__COLUMNS);
-            const __COLUMNS: &'static [#private::Column] = &[#(#columns),*];
-            #codec
+            const FIELDS: &'static [#krate::InputField] =
+                &#private::declare::<#count>(<Self as #derived_trait>::__COLUMNS, #are_params);
+            const __COLUMNS: &'static [#private::Column] = #table;
+            #answering
         }
-        #checks
+        #callable
     }
 }
 
-pub(super) fn codec_signature(
-    paths: &Paths,
-    direction: Direction,
-    body: &dyn ToTokens,
-) -> TokenStream {
-    let Paths { krate, private, .. } = paths;
-    match direction {
-        Direction::Params => {
-            quote!(fn from_request(#body: &[::core::primitive::u8]) -> ::core::result::Result<Self, #krate::RequestError>)
+/// The two halves of a struct's codec, each as one method.
+pub struct Halves {
+    /// The half that a service uses.
+    pub answering: TokenStream,
+    pub calling_trait: TokenStream,
+    /// The half that a caller uses.
+    pub calling: TokenStream,
+}
+
+impl Halves {
+    /// Halves that compile whatever the fields are, for a struct that is refused.
+    pub fn stand_in(paths: &Paths, direction: Direction) -> Self {
+        let never = quote!(::core::unreachable!());
+        Self::new(paths, direction, &quote!(_), &never, &never)
+    }
+
+    fn new(
+        paths: &Paths,
+        direction: Direction,
+        body: &TokenStream,
+        answer: &TokenStream,
+        call: &TokenStream,
+    ) -> Self {
+        let Paths { krate, private, .. } = paths;
+        match direction {
+            Direction::Params => Self {
+                answering: quote! {
+                    fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
+                },
+                calling_trait: quote!(#krate::CallableParams),
+                calling: quote! {
+                    fn to_request(&self) -> #private::Called<#private::Request> { #call }
+                },
+            },
+            Direction::Result => Self {
+                answering: quote!(fn to_reply(&self) -> #private::Encoded { #answer }),
+                calling_trait: quote!(#krate::CallableResult),
+                calling: quote! {
+                    fn from_reply(
+                        #body: &#private::Body,
+                    ) -> #private::Called<::core::option::Option<Self>> { #call }
+                },
+            },
         }
-        Direction::Result => quote!(fn to_reply(&self) -> #private::Encoded),
     }
 }
 
 struct Record<'a> {
     paths: &'a Paths,
     container: &'a Container<'a>,
-    /// Those that are not skipped.
     fields: &'a [&'a Field<'a>],
+    skipped: &'a [&'a Field<'a>],
     direction: Direction,
 }
 
 impl Record<'_> {
-    fn column(&self, field: &Field, verdict: &Verdict) -> TokenStream {
-        let (private, ty) = (&self.paths.private, field.ty);
-        let mut shape = match verdict {
-            Verdict::Refused(_) => quote!(#private::Shape::EXCUSED),
-            Verdict::ByType { .. } if field.options.display => {
-                let shape = self.direction.pick(quote!(PARSED_SHAPE), quote!(SHOWN_SHAPE));
-                quote!(#private::Probe::<#ty>::#shape.or_inner(#private::Inner::<#ty>::#shape, #private::Inner::<#ty>::NESTED))
-            }
-            Verdict::ByType { .. } => quote!(#private::Probe::<#ty>::SHAPE),
-        };
-        if let Some((declared, _)) = field.options.declared {
-            let declared = self.field_type(declared);
-            shape.extend(quote!(.declared_as(#declared)));
+    /// The columns, and before them the rules. rustc checks the types in a constant's body even if
+    /// the struct is never used, and the body of an impl's constant may say `Self`.
+    fn table(&self, findings: &Findings) -> TokenStream {
+        let private = &self.paths.private;
+        let (mut columns, mut checks) = (Vec::new(), Vec::new());
+        for (position, (field, rules)) in self.fields.iter().zip(&findings.rules).enumerate() {
+            let name = field.wire_name(self.direction);
+            let shape = self.declared_shape(field, position, rules.as_deref());
+            columns.push(quote!(#private::Column { name: #name, shape: #shape }));
+            checks.extend(rules.iter().flatten().map(|rule| self.ask(rule, field, position)));
         }
-        let name = field.wire_name(self.direction);
-        quote!(#private::Column { name: #name, shape: #shape })
+        checks.extend(findings.struct_default.as_ref().map(|found| self.ask_of_default(found)));
+        if checks.is_empty() {
+            quote!(&[#(#columns),*])
+        } else {
+            quote!({ let _ = [#(#checks),*]; &[#(#columns),*] })
+        }
     }
 
-    fn decode(&self, skipped: &[&Field]) -> TokenStream {
+    /// The `&'static Shape` of a field's column.
+    fn declared_shape(&self, field: &Field, position: usize, rules: Option<&[Rule]>) -> TokenStream {
+        let Paths { krate, private, .. } = self.paths;
+        let Some(rules) = rules else { return quote!(&#private::Shape::EXCUSED) };
+        let has_own_rule = rules.iter().any(|rule| rule.broken_if == Question::IsNotFlat);
+        let shape = if has_own_rule {
+            self.shape(field)
+        } else {
+            let (ty, position) = (field.ty, Literal::usize_unsuffixed(position));
+            quote!(<#ty as #krate::rules::Flat<#position>>::SHAPE)
+        };
+        match field.options.declared {
+            Some((declared, _)) => {
+                let declared = self.paths.field_type(declared);
+                quote!(&#shape.declared_as(#declared))
+            }
+            None if has_own_rule => quote!(&#shape),
+            None => shape,
+        }
+    }
+
+    /// A field's `Shape`, as an expression that compiles whatever its type is.
+    fn shape(&self, field: &Field) -> TokenStream {
+        let (private, ty) = (&self.paths.private, field.ty);
+        let probe = quote!(#private::Probe::<#ty>);
+        let Some(converter) = self.paths.converter(&field.options.conversion) else {
+            return quote!(#probe::SHAPE);
+        };
+        let (inside, whole) =
+            (quote!(#private::Inside::<#ty, #converter>), quote!(#private::With::<#ty, #converter>));
+        let mut shape = quote! {
+            #private::Shape::from_halves(
+                [#inside::READING, #whole::READING],
+                [#inside::WRITING, #whole::WRITING],
+            )
+        };
+        if field.options.conversion.is_display() {
+            let name = spelling::last_name(spelling::without_option(ty));
+            shape.extend(name.map(|name| quote!(.judged_by(#name))));
+            shape.extend(if spelling::is_zoneless_time(ty) {
+                quote!(.unless_time(true))
+            } else {
+                quote!(.unless_time(#probe::IS_TIME || #inside::IS_TIME))
+            });
+        }
+        quote!(#shape.unless_nested(#probe::IS_NESTED))
+    }
+
+    fn ask(&self, rule: &Rule, field: &Field, position: usize) -> TokenStream {
+        let mut is_broken = rules::is_broken(self.paths, rule.broken_if, &self.shape(field));
+        if rule.broken_if == Question::HidesChecks {
+            let hides_a_way_in = self.paths.hides_a_way_in(field.ty);
+            is_broken.extend(quote!(|| #hides_a_way_in));
+        }
+        rules::ask(self.paths, rule, field.ty, position, &is_broken)
+    }
+
+    fn ask_of_default(&self, found: &StructDefault) -> TokenStream {
+        let rule = Rule::new("NoDefaults", Question::IsRequired).at(found.place);
+        let each_field = found.fields.iter().map(|&position| {
+            rules::is_broken(self.paths, rule.broken_if, &self.shape(self.fields[position]))
+        });
+        rules::ask(self.paths, &rule, self.container.ident, 0, &quote!(#(#each_field)||*))
+    }
+
+    fn halves(&self) -> Halves {
+        let input = &self.paths.input;
+        let (ok, some) = (quote!(::core::result::Result::Ok), quote!(::core::option::Option::Some));
+        let is_callable = self.container.options.callable;
+        let mut call = TokenStream::new();
+        let answer = match self.direction {
+            Direction::Params => {
+                if is_callable {
+                    call = self.encode(&quote!(encode_request));
+                }
+                let value = self.construct();
+                self.decode(&quote!(decode_request), &quote!(#ok(()) => #ok(#value),))
+            }
+            Direction::Result => {
+                if is_callable {
+                    let value = self.construct();
+                    let arms = quote! {
+                        #ok(true) => #ok(#some(#value)),
+                        #ok(false) => #ok(::core::option::Option::None),
+                    };
+                    call = self.decode(&quote!(decode_reply), &arms);
+                }
+                self.encode(&quote!(encode_reply))
+            }
+        };
+        Halves::new(self.paths, self.direction, &quote!(#input), &answer, &call)
+    }
+
+    fn slots(&self) -> Vec<Index> {
+        (0..self.fields.len()).map(Index::from).collect()
+    }
+
+    /// Calls `function` of the runtime on a tuple of empty slots. `arms` handle its success.
+    fn decode(&self, function: &TokenStream, arms: &TokenStream) -> TokenStream {
         let Paths { private, derived_trait, input, output, .. } = self.paths;
-        let types = self.fields.iter().map(|field| field.ty);
-        let idents = self.fields.iter().map(|field| field.ident);
-        let slots: Vec<_> = (0..self.fields.len()).map(Index::from).collect();
+        let (types, slots) = (self.fields.iter().map(|field| field.ty), self.slots());
         let mut by_name = slots.clone();
         by_name.sort_by_key(|slot| self.fields[slot.index as usize].wire_name(self.direction));
-        let defaults = skipped.iter().map(|field| self.default(field));
         quote! {
             let mut #output = (#(#private::Empty::<#types>,)*);
-            match #private::decode(#input, <Self as #derived_trait>::__COLUMNS, &[#(#by_name),*], &mut [#(&mut #output.#slots),*]) {
-                ::core::result::Result::Ok(()) => ::core::result::Result::Ok(Self { #(#idents: #private::take(&mut #output.#slots),)* #(#defaults,)* }),
+            match #private::#function(
+                #input,
+                <Self as #derived_trait>::__COLUMNS,
+                &[#(#by_name),*],
+                &mut [#(&mut #output.#slots),*],
+            ) {
+                #arms
                 ::core::result::Result::Err(#input) => ::core::result::Result::Err(#input),
             }
         }
     }
 
-    /// Fills a skipped param as serde would.
+    /// The struct, from slots that have been filled.
+    fn construct(&self) -> TokenStream {
+        let Paths { private, output, .. } = self.paths;
+        let (idents, slots) = (self.fields.iter().map(|field| field.ident), self.slots());
+        let defaults = self.skipped.iter().map(|field| self.default(field));
+        quote!(Self { #(#idents: #private::take(&mut #output.#slots),)* #(#defaults,)* })
+    }
+
+    /// Fills a skipped field as serde would.
     fn default(&self, field: &Field) -> TokenStream {
-        let (private, ident) = (&self.paths.private, field.ident);
+        let (krate, ident, ty) = (&self.paths.krate, field.ident, field.ty);
         let value = match (field.serde.default(), self.container.serde.default()) {
             (SerdeDefault::Path(make), _) => quote!(#make()),
             (SerdeDefault::None, SerdeDefault::Path(make)) => quote!(#make().#ident),
             (SerdeDefault::None, SerdeDefault::Default) => {
                 quote!(<Self as ::core::default::Default>::default().#ident)
             }
-            _ => {
-                let ty = field.ty;
-                quote!(<#ty as #private::SkippedParam>::fill())
-            }
+            _ => quote!(<#ty as #krate::rules::Skippable>::fill()),
         };
         quote!(#ident: #value)
     }
 
-    fn encode(&self) -> TokenStream {
+    /// Calls `function` of the runtime on the fields.
+    fn encode(&self, function: &TokenStream) -> TokenStream {
         let Paths { private, derived_trait, .. } = self.paths;
         let idents = self.fields.iter().map(|field| field.ident);
         // A packed struct's fields cannot be borrowed, only copied.
@@ -135,68 +276,6 @@ impl Record<'_> {
         } else {
             quote!(#(&self.#idents),*)
         };
-        quote!(#private::encode(<Self as #derived_trait>::__COLUMNS, &[#values]))
-    }
-
-    /// One free `const _` a field: rustc evaluates those even if the struct is never used, and
-    /// reports a panic in each.
-    fn checks(&self, findings: &Findings) -> TokenStream {
-        let mut checks =
-            TokenStream::from_iter(findings.refusals.iter().map(ToTokens::to_token_stream));
-        if let Some((indices, refusal)) = &findings.unless_options {
-            let (shapes, refuse) =
-                (indices.iter().map(|&index| self.shape(index)), self.paths.refuse(refusal));
-            checks.extend(quote!(const _: () = if #(!#shapes.is_optional())||* { #refuse };));
-        }
-        for (index, verdict) in findings.verdicts.iter().enumerate() {
-            checks.extend(match verdict {
-                Verdict::Refused(refusal) => refusal.to_token_stream(),
-                Verdict::ByType { hint, rules } => self.type_check(index, hint, rules),
-            });
-        }
-        checks
-    }
-
-    fn type_check(&self, index: usize, hint: &str, rules: &[Rule]) -> TokenStream {
-        let (ident, field) = (self.container.ident, self.fields[index]);
-        let name = field.ident.map(|ident| ident.unraw().to_string()).unwrap_or_default();
-        let (function, arguments) = if hint.is_empty() && name == field.wire_name(self.direction) {
-            (self.direction.pick(quote!(judge_param), quote!(judge_result)), quote!(#index))
-        } else {
-            (
-                self.direction.pick(quote!(explain_param), quote!(explain_result)),
-                quote!(#index, #name, #hint),
-            )
-        };
-        let judge = self.paths.judge(Place::of(field.ty), quote!(#function::<#ident>), arguments);
-        if rules.is_empty() {
-            return quote!(const _: () = #judge;);
-        }
-        let shape = self.shape(index);
-        let rules = rules.iter().map(|rule| match rule {
-            Rule::Refuse(when, refusal) => {
-                let refuse = self.paths.refuse(refusal);
-                match when {
-                    When::Always => refuse,
-                    When::Option => quote!(if #shape.is_optional() { #refuse }),
-                    When::NotOption => quote!(if !#shape.is_optional() { #refuse }),
-                }
-            }
-            Rule::Override(declared, place) => {
-                let declared = self.field_type(declared);
-                self.paths.judge(*place, quote!(judge_override), quote!(&#shape, #declared, #name))
-            }
-        });
-        quote!(const _: () = { #judge; #(#rules;)* };)
-    }
-
-    fn shape(&self, index: usize) -> TokenStream {
-        let (ident, derived_trait) = (self.container.ident, &self.paths.derived_trait);
-        quote!(<#ident as #derived_trait>::__COLUMNS[#index].shape)
-    }
-
-    fn field_type(&self, variant: &str) -> TokenStream {
-        let (krate, variant) = (&self.paths.krate, Ident::new(variant, Span::call_site()));
-        quote!(#krate::FieldType::#variant)
+        quote!(#private::#function(<Self as #derived_trait>::__COLUMNS, &[#values]))
     }
 }

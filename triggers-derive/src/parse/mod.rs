@@ -9,17 +9,19 @@ use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Ident};
 
 use self::options::Site;
-use crate::model::{Body, Container, Derive, Field, Options, Variant};
+use crate::model::{Body, Container, Derive, Field, Newtype, Options, Variant};
 use crate::refusal::{Place, Refusal};
 
 pub fn container(input: &DeriveInput, derive: Derive) -> Container<'_> {
     let site = match (derive, &input.data) {
-        (Derive::Scalar, Data::Struct(_)) => Site::Newtype,
-        _ => Site::Container,
+        (Derive::Record(_), _) => Site::Record,
+        (Derive::Scalar, Data::Enum(_)) => Site::Enum,
+        (Derive::Scalar, _) => Site::Newtype,
     };
     let mut options = options::read(&input.attrs, site, format!("`{}`", input.ident.unraw()));
     let serde = ask_serde(&mut options, |cx| serde::Container::from_ast(cx, input));
-    Container { ident: &input.ident, options, serde }
+    let numbered_at = item::numbered_at(input);
+    Container { ident: &input.ident, generics: &input.generics, options, serde, numbered_at }
 }
 
 pub fn body<'a>(
@@ -27,7 +29,7 @@ pub fn body<'a>(
     derive: Derive,
     container: &Container,
 ) -> Result<Body<'a>, Refusal> {
-    item::check_supported(input, derive)?;
+    item::check_supported(input, derive, &container.options)?;
     let fields =
         |fields: &'a Fields| fields.iter().map(|one| field(one, container)).collect::<Vec<_>>();
     Ok(match (derive, &input.data) {
@@ -35,7 +37,9 @@ pub fn body<'a>(
             Body::Record(direction, fields(&data.fields))
         }
         (Derive::Scalar, Data::Struct(data)) => {
-            Body::Newtype(Box::new(fields(&data.fields).remove(0)))
+            let position = data.fields.iter().position(|field| !item::is_marker(field));
+            let position = position.expect("a newtype with no value is unsupported");
+            Body::Newtype(Newtype { fields: fields(&data.fields), position })
         }
         (_, Data::Enum(data)) => {
             Body::Enum(data.variants.iter().map(|one| variant(one, container)).collect())
@@ -75,7 +79,8 @@ fn variant<'a>(variant: &'a syn::Variant, container: &Container) -> Variant<'a> 
     if can_rename(&variant.ident, container) {
         serde.rename_by_rules(container.serde.rename_all_rules());
     }
-    Variant { ident: &variant.ident, options, serde }
+    let discriminant = variant.discriminant.as_ref().map(|(_, value)| value);
+    Variant { ident: &variant.ident, discriminant, options, serde }
 }
 
 /// serde's `camelCase` slices off a name's first byte, and panics unless that is a whole letter.

@@ -5,12 +5,13 @@ use darling::ast::NestedMeta;
 use quote::ToTokens;
 use syn::{Attribute, Meta, Path};
 
-use crate::model::Options;
+use crate::model::{Conversion, Options, WireType};
 use crate::refusal::{Place, Refusal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Site {
-    Container,
+    Record,
+    Enum,
     Newtype,
     NewtypeField,
     Field,
@@ -26,7 +27,7 @@ struct Known {
     synonyms: &'static [&'static str],
 }
 
-const KNOWN: [Known; 6] = [
+const KNOWN: [Known; 9] = [
     Known {
         name: "rename",
         example: r#"rename = "wire_name""#,
@@ -44,15 +45,22 @@ const KNOWN: [Known; 6] = [
     Known {
         name: "display",
         example: "display",
+        sites: &[Site::Field, Site::Newtype, Site::NewtypeField, Site::Enum],
+        belongs_on: "a field, a newtype or an enum",
+        synonyms: &["string", "from_str"],
+    },
+    Known {
+        name: "via",
+        example: "via = Adapter",
         sites: &[Site::Field, Site::Newtype, Site::NewtypeField],
         belongs_on: "a field or a newtype",
-        synonyms: &["string", "from_str"],
+        synonyms: &["with", "as", "adapter"],
     },
     Known {
         name: "type",
         example: r#"type = "int""#,
-        sites: &[Site::Field],
-        belongs_on: "a named field",
+        sites: &[Site::Field, Site::Enum],
+        belongs_on: "a named field or an enum",
         synonyms: &["ty", "kind"],
     },
     Known {
@@ -63,20 +71,34 @@ const KNOWN: [Known; 6] = [
         synonyms: &[],
     },
     Known {
+        name: "any_case",
+        example: "any_case",
+        sites: &[Site::Field, Site::Record],
+        belongs_on: "a named field, or a params or result struct",
+        synonyms: &[],
+    },
+    Known {
+        name: "callable",
+        example: "callable",
+        sites: &[Site::Record],
+        belongs_on: "a params or result struct",
+        synonyms: &["call", "client"],
+    },
+    Known {
         name: "crate",
         example: r#"crate = "path::to::triggers_core""#,
-        sites: &[Site::Container, Site::Newtype],
+        sites: &[Site::Record, Site::Newtype, Site::Enum],
         belongs_on: "the struct or enum",
         synonyms: &[],
     },
 ];
 
-/// Each type's name in a manifest, its `FieldType` variant, and what other languages call it.
-const TYPES: [(&str, &str, &[&str]); 4] = [
-    ("int", "Int", &["integer", "i32", "i64", "u32", "u64", "long"]),
-    ("bool", "Bool", &["boolean"]),
-    ("string", "String", &["str", "text"]),
-    ("double", "Double", &["float", "float64", "f32", "f64", "number"]),
+/// Each type's name in a manifest, and what other languages call it.
+const TYPES: [(&str, WireType, &[&str]); 4] = [
+    ("int", WireType::Int, &["integer", "i32", "i64", "u32", "u64", "long"]),
+    ("bool", WireType::Bool, &["boolean"]),
+    ("string", WireType::String, &["str", "text"]),
+    ("double", WireType::Double, &["float", "float64", "f32", "f64", "number"]),
 ];
 
 pub fn read(attrs: &[Attribute], site: Site, subject: String) -> Options {
@@ -143,33 +165,43 @@ fn apply(
         return Err(fault("twice", "keep one".to_owned()));
     }
     seen.push(known.name);
+    if matches!(known.name, "display" | "via") && !options.conversion.is_none() {
+        return Err(fault("beside another way to travel", "keep `display` or `via`".to_owned()));
+    }
 
     let malformed = || {
         fault("in a form that it does not take", format!("write `#[manifest({})]`", known.example))
     };
     let NestedMeta::Meta(meta) = item else { return Err(malformed()) };
     let text = || String::from_meta(meta).map_err(|_| malformed());
+    let path = || Path::from_meta(meta).map_err(|_| malformed());
     match (known.name, meta) {
         ("skip", Meta::Path(_)) => options.skip = true,
-        ("display", Meta::Path(_)) => options.display = true,
+        ("display", Meta::Path(_)) => options.conversion = Conversion::Display,
+        ("via", _) => options.conversion = Conversion::Via(path()?),
+        ("any_case", Meta::Path(_)) => options.any_case = true,
+        ("callable", Meta::Path(_)) => options.callable = true,
         ("required", Meta::Path(_)) => options.required = Some(place),
         ("rename", _) => options.rename = Some((text()?, place)),
         ("type", _) => options.declared = Some((field_type(&text()?, place)?, place)),
-        ("crate", _) => options.krate = Some(Path::from_meta(meta).map_err(|_| malformed())?),
+        ("crate", _) => options.krate = Some(path()?),
         _ => return Err(malformed()),
     }
     Ok(())
 }
 
-fn field_type(written: &str, place: Place) -> Result<&'static str, Fault> {
-    TYPES.iter().find(|(name, ..)| *name == written).map(|(_, variant, _)| *variant).ok_or_else(|| Fault {
-        place,
-        problem: format!("is declared `{written}`, but a lookup has only `int`, `bool`, `string` and `double`"),
-        fix: match TYPES.iter().find(|(name, _, synonyms)| resembles(written, name, synonyms)) {
-            Some((name, ..)) => format!(r#"did you mean `type = "{name}"`?"#),
-            None => "declare one of the four, or remove the override".to_owned(),
-        },
-    })
+fn field_type(written: &str, place: Place) -> Result<WireType, Fault> {
+    if let Some(&(_, ty, _)) = TYPES.iter().find(|(name, ..)| *name == written) {
+        return Ok(ty);
+    }
+    let problem = format!(
+        "is declared `{written}`, but a lookup has only `int`, `bool`, `string` and `double`"
+    );
+    let fix = match TYPES.iter().find(|(name, _, synonyms)| resembles(written, name, synonyms)) {
+        Some((name, ..)) => format!(r#"did you mean `type = "{name}"`?"#),
+        None => "declare one of the four, or remove the override".to_owned(),
+    };
+    Err(Fault { place, problem, fix })
 }
 
 fn resembles(written: &str, name: &str, synonyms: &[&str]) -> bool {

@@ -2,8 +2,8 @@ use triggers_core::{LookupResult, LookupScalar};
 
 #[derive(LookupScalar)]
 enum Tier {
-    Free = 0,
-    Gold = 1,
+    Free,
+    Gold,
 }
 
 #[derive(LookupResult)]

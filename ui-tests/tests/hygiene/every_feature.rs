@@ -17,7 +17,62 @@ enum Tier {
     Unknown,
 }
 
+#[derive(::triggers_core::LookupScalar)]
+#[manifest(type = "int")]
+enum Kyc {
+    Verified = 2,
+}
+
+#[derive(::triggers_core::LookupScalar)]
+#[manifest(display)]
+enum Method {
+    Card,
+}
+
+impl ::core::str::FromStr for Method {
+    type Err = ();
+
+    fn from_str(_: &::core::primitive::str) -> ::core::result::Result<Self, ()> {
+        ::core::result::Result::Ok(Self::Card)
+    }
+}
+
+#[derive(::triggers_core::LookupScalar)]
+struct Marked<T>(T, ::core::marker::PhantomData<T>);
+
+#[derive(::core::clone::Clone, ::triggers_core::LookupScalar)]
+#[serde(from = "i32", into = "i32")]
+struct Converted(i16);
+
+impl ::core::convert::From<i32> for Converted {
+    fn from(value: i32) -> Self {
+        Self(::core::convert::From::from(value > 0))
+    }
+}
+
+impl ::core::convert::From<Converted> for i32 {
+    fn from(value: Converted) -> Self {
+        ::core::convert::From::from(value.0)
+    }
+}
+
+#[derive(::triggers_core::LookupScalar)]
+#[manifest(via = ::triggers_core::via::UnixSeconds)]
+struct At(::std::time::SystemTime);
+
+#[derive(::triggers_core::LookupParams, ::triggers_core::LookupResult)]
+#[manifest(callable)]
+struct Callable {
+    #[manifest(rename = "kycLevel", any_case)]
+    kyc: Marked<Kyc>,
+    converted: Converted,
+    at: At,
+    #[manifest(via = ::triggers_core::via::UnixMillis)]
+    millis: ::std::time::SystemTime,
+}
+
 #[derive(::triggers_core::LookupParams)]
+#[manifest(callable)]
 struct Nothing;
 
 #[derive(::triggers_core::LookupParams)]
@@ -25,12 +80,13 @@ struct Params {
     id: Id,
     wide: Wide,
     tier: Tier,
+    method: Method,
     #[manifest(display)]
     grade: char,
     #[manifest(type = "int")]
     score: f64,
     #[manifest(skip)]
-    is_cached: bool,
+    is_cached: ::core::primitive::bool,
 }
 
 #[derive(::triggers_core::LookupResult)]
@@ -52,8 +108,9 @@ struct Outcome {
 fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn ::std::error::Error>>
 {
     let Nothing = <Nothing as ::triggers_core::LookupParams>::from_request(b"{}")?;
-    let request = br#"{"params":{"id":1,"wide":"2","tier":"premium","grade":"A","score":3}}"#;
-    let Params { id, wide, tier, grade, score, is_cached } =
+    let request =
+        br#"{"params":{"id":1,"wide":"2","tier":"premium","method":"","grade":"A","score":3}}"#;
+    let Params { id, wide, tier, method: Method::Card, grade, score, is_cached } =
         ::triggers_core::LookupParams::from_request(request)?;
     let outcome = Outcome {
         id,
@@ -66,5 +123,11 @@ fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn :
         ::triggers_core::LookupResult::to_reply(&outcome)?,
         br#"{"found":true,"fields":{"id":1,"wide":"2","tier":"gold","grade":"A","score":3}}"#
     );
+
+    let request = br#"{"params":{"kycLevel":2,"converted":1,"at":3,"millis":4}}"#;
+    let callable: Callable = ::triggers_core::LookupParams::from_request(request)?;
+    let reply = ::triggers_core::LookupResult::to_reply(&callable)?;
+    let callable: Callable = ::triggers_core::CallableResult::from_reply(&reply)?.ok_or("absent")?;
+    ::core::assert_eq!(::triggers_core::CallableParams::to_request(&callable)?, request);
     ::core::result::Result::Ok(())
 }

@@ -1,0 +1,72 @@
+//! Builds a manifest from lookups' types alone.
+
+use serde_json::Map;
+
+use super::{BuildError, Declaration, Manifest};
+use crate::lookup::LookupName;
+use crate::record::{LookupParams, LookupResult};
+
+/// Collects a service's declarations. Made by [`Manifest::builder`].
+#[derive(Debug)]
+#[must_use = "call `build` to get the manifest"]
+pub struct ManifestBuilder {
+    service: String,
+    lookups: Vec<Declaration>,
+}
+
+impl Manifest {
+    /// Starts the manifest of `service`. It needs no handler, no state and no runtime.
+    ///
+    /// ```
+    /// # use triggers_core::{Lookup, LookupParams, LookupResult, Manifest};
+    /// # #[derive(LookupParams)] struct BalanceParams { player_id: String }
+    /// # #[derive(LookupResult)] struct Balance { cents: i64 }
+    /// const BALANCE: Lookup<BalanceParams, Balance> = Lookup::new("balance");
+    ///
+    /// let manifest = Manifest::builder("wallet").declare(BALANCE).build()?;
+    /// assert_eq!(manifest.runtime_lookups[0].params[0].name, "player_id");
+    /// # Ok::<_, triggers_core::manifest::BuildError>(())
+    /// ```
+    pub fn builder(service: impl Into<String>) -> ManifestBuilder {
+        ManifestBuilder { service: service.into(), lookups: Vec::new() }
+    }
+}
+
+impl ManifestBuilder {
+    /// Declares a lookup. With a plain name, give the types: `.declare::<Params, Result>("name")`.
+    pub fn declare<P: LookupParams, R: LookupResult>(
+        mut self,
+        lookup: impl LookupName<P, R>,
+    ) -> Self {
+        self.lookups.push(Declaration {
+            name: lookup.into_name().into_owned(),
+            params: P::FIELDS.iter().map(Into::into).collect(),
+            result_fields: R::FIELDS.iter().map(Into::into).collect(),
+            extra: Map::new(),
+        });
+        self
+    }
+
+    /// Finishes the manifest. Its lookups are sorted by name, so that its hash does not depend on
+    /// the order in which they were declared.
+    ///
+    /// # Errors
+    ///
+    /// With every problem at once: names outside `[A-Za-z0-9_-]{1,128}`, and names used twice.
+    pub fn build(mut self) -> Result<Manifest, BuildError> {
+        self.lookups.sort_by(|a, b| a.name.cmp(&b.name));
+        let manifest = Manifest {
+            service: self.service,
+            supports_nodes: vec!["lookup".to_owned()],
+            runtime_lookups: self.lookups,
+            extra: Map::new(),
+        };
+        let mut problems = manifest.violations();
+        problems.dedup();
+        if problems.is_empty() {
+            Ok(manifest)
+        } else {
+            Err(BuildError::new("service", &manifest.service, problems))
+        }
+    }
+}

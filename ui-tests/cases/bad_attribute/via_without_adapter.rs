@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest(via)]
+    at: std::time::SystemTime,
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+use triggers_core::Lookup;
+
+const BALANCE: Lookup<(), ()> = Lookup::new("wallet.balance");
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    id: Box<i64>,
+}
+
+fn main() {}

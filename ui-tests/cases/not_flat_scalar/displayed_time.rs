@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(display)]
+    seen_at: chrono::DateTime<chrono::Utc>,
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use triggers_core::{LookupParams, LookupScalar};
+
+#[derive(LookupScalar)]
+#[manifest(display)]
+struct SeenAt(chrono::DateTime<chrono::Utc>);
+
+#[derive(LookupParams)]
+struct Params {
+    seen_at: SeenAt,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest(display)]
+    seen_at: chrono::NaiveDateTime,
+}
+
+fn main() {}

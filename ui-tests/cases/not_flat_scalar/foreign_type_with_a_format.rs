@@ -1,0 +1,8 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    day: chrono::Weekday,
+}
+
+fn main() {}

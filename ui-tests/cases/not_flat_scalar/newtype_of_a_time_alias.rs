@@ -1,0 +1,8 @@
+use triggers_core::LookupScalar;
+
+type When = std::time::SystemTime;
+
+#[derive(LookupScalar)]
+struct SeenAt(When);
+
+fn main() {}

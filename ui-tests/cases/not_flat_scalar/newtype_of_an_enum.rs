@@ -1,0 +1,10 @@
+use triggers_core::LookupScalar;
+
+enum Tier {
+    Free,
+}
+
+#[derive(LookupScalar)]
+struct Wanted(Tier);
+
+fn main() {}

@@ -1,0 +1,8 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    token: secrecy::SecretString,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    is_valid: bool,
+    token: secrecy::SecretString,
+}
+
+fn main() {}

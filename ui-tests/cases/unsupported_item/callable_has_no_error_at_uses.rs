@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+#[manifest(callable)]
+struct Params(String);
+
+fn main() {
+    let _ = triggers_core::CallableParams::to_request(&Params(String::new()));
+}

@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest(rename = "player\"id", any_case)]
+    player_id: String,
+}
+
+fn main() {}

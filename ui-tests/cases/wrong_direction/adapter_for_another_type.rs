@@ -1,0 +1,9 @@
+use triggers_core::LookupParams;
+
+#[derive(LookupParams)]
+struct Params {
+    #[manifest(via = triggers_core::via::UnixMillis)]
+    cause: std::io::ErrorKind,
+}
+
+fn main() {}

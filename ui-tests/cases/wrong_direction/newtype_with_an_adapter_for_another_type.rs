@@ -1,0 +1,7 @@
+use triggers_core::LookupScalar;
+
+#[derive(LookupScalar)]
+#[manifest(via = triggers_core::via::UnixMillis)]
+struct Cause(std::io::ErrorKind);
+
+fn main() {}

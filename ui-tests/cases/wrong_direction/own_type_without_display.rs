@@ -1,0 +1,11 @@
+use triggers_core::LookupResult;
+
+struct Code;
+
+#[derive(LookupResult)]
+struct Outcome {
+    #[manifest(display)]
+    code: Code,
+}
+
+fn main() {}

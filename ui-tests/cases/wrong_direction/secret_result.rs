@@ -1,0 +1,10 @@
+use triggers_core::LookupResult;
+
+#[derive(LookupResult)]
+struct Outcome {
+    is_valid: bool,
+    #[manifest(via = triggers_core::via::Secret)]
+    token: secrecy::SecretString,
+}
+
+fn main() {}
