@@ -53,7 +53,7 @@ macro_rules! debug_as_display {
 
 mod answer;
 mod call_error;
-mod field;
+mod field_type;
 mod lookup;
 mod record;
 pub mod rules;
@@ -96,7 +96,7 @@ pub mod __command;
 pub mod __private;
 
 pub use answer::{Answer, LookupError};
-pub use field::{FieldType, InputField};
+pub use field_type::FieldType;
 pub use call_error::CallError;
 pub use lookup::{Lookup, LookupName};
 pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
@@ -106,4 +106,4 @@ pub use scalar::{CustomScalar, LookupScalar, WireType};
 #[cfg(feature = "service")]
 pub use service::{ServeOptions, Service, ServiceBuilder};
 pub use triggers_derive::{LookupParams, LookupResult, LookupScalar};
-pub use wire::{ReplyError, RequestError};
+pub use wire::{InputField, ReplyError, RequestError};

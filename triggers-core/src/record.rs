@@ -1,8 +1,7 @@
 //! The traits that a lookup's two structs derive.
 
 use crate::call_error::CallError;
-use crate::field::InputField;
-use crate::wire::{Column, ReplyError, RequestError};
+use crate::wire::{InputField, ReplyError, RequestError};
 
 /// A lookup's params: their declaration, and the decoder that agrees with it.
 ///
@@ -15,9 +14,6 @@ use crate::wire::{Column, ReplyError, RequestError};
 pub trait LookupParams: Sized + 'static {
     /// The declared params, in declaration order.
     const FIELDS: &'static [InputField];
-
-    #[doc(hidden)]
-    const __COLUMNS: &'static [Column];
 
     /// Decodes a whole request body, `{"params":{..}}`.
     ///
@@ -39,9 +35,6 @@ pub trait LookupParams: Sized + 'static {
 pub trait LookupResult: 'static {
     /// The declared result fields, in declaration order.
     const FIELDS: &'static [InputField];
-
-    #[doc(hidden)]
-    const __COLUMNS: &'static [Column];
 
     /// Encodes a whole reply, `{"found":true,"fields":{..}}`.
     ///

@@ -8,7 +8,7 @@ use cel::common::ast::{Expr, LiteralValue, operators as op};
 
 use super::Record;
 use super::expression::{Expression, NOT_SCALAR};
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 /// A set of types. It takes seven bits, which leaves the flow analysis one of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde_core::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Map;
 
 use super::{Declaration, DeclaredType, Field, Manifest};
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 /// Implements both directions from one list of keys. An `optional` key may be missing or null.
 macro_rules! json_object {

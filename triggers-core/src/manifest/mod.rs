@@ -15,7 +15,8 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 pub use violation::{BuildError, Violation};
 
-use crate::field::{FieldType, InputField};
+use crate::field_type::FieldType;
+use crate::wire::InputField;
 
 /// What a service advertises. It implements serde's `Serialize` and `Deserialize`.
 ///

@@ -6,14 +6,28 @@ use std::marker::PhantomData;
 
 use super::halves::{Reads, Writes};
 use crate::scalar::{Codec, LookupScalar};
-use crate::wire::{Fill, Output, Sent, Shape, Unsendable, Value};
+use crate::wire::{Fill, Output, Sent, Shape, Unsendable, Value, put};
+
+/// The column of a field of type `T`.
+pub struct Plain<T>(PhantomData<T>);
+
+impl<T: LookupScalar> Plain<T> {
+    pub const SHAPE: &'static Shape = &Erased::<T, Own>::REQUIRED;
+}
+
+/// The column of a field of type `Option<T>`.
+pub struct Optional<T>(PhantomData<T>);
+
+impl<T: LookupScalar> Optional<T> {
+    pub const SHAPE: &'static Shape = &Erased::<T, Own>::OPTIONAL;
+}
 
 /// Picks one of the codecs that a type may have.
-pub(crate) trait Pick<T> {
+pub(super) trait Pick<T> {
     const CODEC: Codec<T>;
 }
 
-pub(crate) struct Own;
+pub(super) struct Own;
 pub(super) struct Reading<C>(PhantomData<C>);
 pub(super) struct Writing<C>(PhantomData<C>);
 
@@ -29,16 +43,17 @@ impl<T, C: Writes<T>> Pick<T> for Writing<C> {
     const CODEC: Codec<T> = C::CODEC;
 }
 
-pub(crate) struct Erased<T, P>(PhantomData<(T, P)>);
+pub(super) struct Erased<T, P>(PhantomData<(T, P)>);
 
 impl<T: Any, P: Pick<T>> Erased<T, P> {
     /// The shape of a field of type `T`.
-    pub(crate) const REQUIRED: Shape =
+    pub(super) const REQUIRED: Shape =
         Self::shape(Fill { read: Self::read, finish: Self::is_filled }, Self::send);
 
     /// The shape of a field of type `Option<T>`.
-    pub(crate) const OPTIONAL: Shape = Shape {
+    pub(super) const OPTIONAL: Shape = Shape {
         required: false,
+        is_builtin: false,
         ..Self::shape(Fill { read: Self::read_some, finish: Self::or_none }, Self::send_if_some)
     };
 
@@ -51,12 +66,11 @@ impl<T: Any, P: Pick<T>> Erased<T, P> {
     }
 
     fn read(slot: &mut dyn Any, value: Value<'_, '_>) -> Option<bool> {
-        Some(slot.downcast_mut::<Option<T>>()?.replace(P::CODEC.read(value)?).is_none())
+        put(slot, P::CODEC.read(value)?)
     }
 
     fn read_some(slot: &mut dyn Any, value: Value<'_, '_>) -> Option<bool> {
-        let slot = slot.downcast_mut::<Option<Option<T>>>()?;
-        Some(slot.replace(Some(P::CODEC.read(value)?)).is_none())
+        put(slot, Some(P::CODEC.read(value)?))
     }
 
     fn is_filled(slot: &mut dyn Any) -> bool {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 use crate::scalar::{Codec, LookupScalar, WireType};
 use crate::via::{Adapter, FromWire, ToWire};
 use crate::wire::{Expected, Unsendable};

@@ -7,15 +7,15 @@ mod shape;
 
 pub use std::option::Option::None as Empty;
 
-pub(crate) use erased::{Erased, Own};
+pub use erased::{Optional, Plain};
 pub use halves::{SerdeAs, Text, Via};
 pub use probe::{GenericNewtype, Inside, Probe, With};
 
-use crate::field::{FieldType, InputField};
-pub use crate::scalar::{Codec, Newtype, WaysIn};
+pub use crate::scalar::{Codec, Limits, Newtype, WaysIn};
 pub use crate::wire::reply::{decode as decode_reply, encode as encode_reply};
 pub use crate::wire::request::{decode as decode_request, encode as encode_request};
-pub use crate::wire::{Column, Output, Sent, Shape, Unsendable};
+use crate::wire::{InputField, Kind};
+pub use crate::wire::{Output, Sent, Shape, Unsendable, lend, slot};
 
 /// Generated code glob-imports this into a block of its own. Nothing here can hide an author's
 /// type: the traits come in unnamed, and functions have their own namespace.
@@ -34,31 +34,36 @@ pub type Encoded = Result<Vec<u8>, crate::ReplyError>;
 pub type Called<T> = Result<T, crate::CallError>;
 pub type Request = Vec<u8>;
 
-/// A table's manifest fields.
-pub const fn declare<const N: usize>(columns: &[Column], are_params: bool) -> [InputField; N] {
-    let mut fields = [InputField { name: "", ty: FieldType::String, required: true }; N];
+/// A struct's `FIELDS`. One call for the list compiles sooner than one for each field.
+#[track_caller]
+pub const fn declare<const N: usize>(
+    are_params: bool,
+    names: [&'static str; N],
+    shapes: [&'static Shape; N],
+) -> [InputField; N] {
+    let shape = &Shape::NOT_FLAT;
+    let mut fields = [InputField { name: "", ty: shape.declared, required: true, shape }; N];
     let mut index = 0;
     while index < N {
-        let Column { name, shape } = columns[index];
-        // To compile quickly, a derive does not ask these of a type that is spelt like a standard
-        // scalar. Only an alias with such a name can get this far.
-        let misfits = if are_params {
-            shape.cannot_be_received() || shape.is_optional()
-        } else {
-            shape.cannot_be_sent()
+        let (name, shape) = (names[index], shapes[index]);
+        // The rules have said this already, unless the type is named like a standard scalar, or
+        // is a generic newtype with a format of its own.
+        let fits = match are_params {
+            true => shape.fill.is_some() & shape.required,
+            false => shape.send.is_some(),
         };
         assert!(
-            !misfits,
-            "[not_flat_scalar] a field's type is named like a standard scalar, but is an alias of \
-             one that cannot travel here; write the type itself"
+            fits || matches!(shape.kind, Kind::Excused),
+            "[wrong_direction] a field's type cannot travel here: a param is received and is no \
+             `Option`, and a result field is sent"
         );
-        fields[index] = InputField { name, ty: shape.declared, required: shape.required };
+        fields[index] = InputField { name, ty: shape.declared, required: shape.required, shape };
         index += 1;
     }
     fields
 }
 
-/// Empties a slot that decoding has filled.
-pub fn take<T>(slot: &mut Option<T>) -> T {
-    slot.take().expect("decoding succeeds only when every slot is filled")
+/// The value in a slot that decoding has filled.
+pub fn take<T>(slot: Option<T>) -> T {
+    slot.expect("decoding succeeds only when every slot is filled")
 }

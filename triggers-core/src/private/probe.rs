@@ -3,6 +3,7 @@
 //! `Probe::<T>::SHAPE` finds an inherent constant when `T` meets that impl's bounds, and the
 //! fallback trait's otherwise. So an alias or a macro's `$t:ty` is judged by what it is.
 
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
 use std::time::SystemTime;
@@ -25,12 +26,14 @@ pub trait ProbeFallback<T> {
     const IS_TIME: bool = false;
     const IS_NESTED: bool = false;
     const PARSES: bool = false;
+    const DISPLAYS: bool = false;
     const DESERIALIZE: Option<fn(Form<'_>) -> Option<T>> = None;
     const SERIALIZE: Option<fn(&T) -> Option<Vec<u8>>> = None;
     const TO_VALUE: Option<fn(&T) -> Option<Json>> = None;
     const HIDES_DESERIALIZE: bool = false;
     const HIDES_TRY_FROM: bool = false;
     const HIDES_FROM_STR: bool = false;
+    const HIDES_DISPLAY: bool = false;
 }
 
 impl<T> ProbeFallback<T> for Probe<T> {}
@@ -56,6 +59,10 @@ impl<T: FromStr> Probe<T> {
     pub const PARSES: bool = true;
 }
 
+impl<T: Display> Probe<T> {
+    pub const DISPLAYS: bool = true;
+}
+
 impl<T: DeserializeOwned> Probe<T> {
     pub const DESERIALIZE: Option<fn(Form<'_>) -> Option<T>> = Some(|form| form.deserialize());
 }
@@ -67,7 +74,7 @@ impl<T: Serialize> Probe<T> {
         Some(|value| serde_json::to_value(value).ok());
 }
 
-/// What the derive of a generic newtype could see of its ways in.
+/// What the derive of a generic newtype could see of its own impls.
 ///
 /// A derive sees only the impls that hold for every choice of the parameters. Where the newtype is
 /// used they have been chosen, and an impl that shows only there would have been passed over.
@@ -77,6 +84,7 @@ pub trait GenericNewtype {
     const MISSES_DESERIALIZE: bool;
     const MISSES_TRY_FROM: bool;
     const MISSES_FROM_STR: bool;
+    const MISSES_DISPLAY: bool;
 }
 
 impl<T: GenericNewtype + DeserializeOwned> Probe<T> {
@@ -89,6 +97,10 @@ impl<T: GenericNewtype + TryFrom<T::Inner>> Probe<T> {
 
 impl<T: GenericNewtype + FromStr> Probe<T> {
     pub const HIDES_FROM_STR: bool = T::MISSES_FROM_STR;
+}
+
+impl<T: GenericNewtype + Display> Probe<T> {
+    pub const HIDES_DISPLAY: bool = T::MISSES_DISPLAY;
 }
 
 /// Asks about `T` together with `C`: a conversion that an option names, or a newtype's inner type.

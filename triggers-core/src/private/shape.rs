@@ -1,26 +1,23 @@
 //! How generated code puts a field's shape together, and what its rules ask of one.
 
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 use crate::scalar::Codec;
 use crate::wire::{Expected, Kind, Shape};
 
 impl Shape {
-    /// The shape of a field that has been refused already.
-    pub const EXCUSED: Self = Self::of(Codec::<()>::EXCUSED);
-
     pub(super) const NOT_FLAT: Self = Self::of(Codec::<()>::NOT_FLAT);
 
     /// What `codec` says, without its functions.
     pub(super) const fn of<T>(codec: Codec<T>) -> Self {
-        let Codec { kind, sent_as, expected, hides_checks, .. } = codec;
+        let Codec { kind, sent_as, expected, hides_checks, is_builtin, .. } = codec;
         let (fill, send) = (None, None);
-        Self { kind, declared: sent_as, required: true, expected, hides_checks, fill, send }
+        Self { kind, declared: sent_as, required: true, expected, hides_checks, is_builtin, fill, send }
     }
 
     /// What `codec` says, with functions that only mark the directions in which it travels. It is
     /// for a newtype's rules, and never enters a table.
     pub const fn to_judge<T>(codec: Codec<T>) -> Self {
-        let marks = super::Erased::<bool, super::Own>::REQUIRED;
+        let marks = super::Plain::<bool>::SHAPE;
         Self {
             fill: if codec.read.is_some() { marks.fill } else { None },
             send: if codec.write.is_some() { marks.send } else { None },
@@ -55,9 +52,21 @@ impl Shape {
         Self { expected: Expected { judged_by: Some(ty), ..self.expected }, ..self }
     }
 
-    /// Applies `#[manifest(type = "..")]`, unless it is one that will be refused.
-    pub const fn declared_as(self, ty: FieldType) -> Self {
-        if self.declared.travels_as(ty) { Self { declared: ty, ..self } } else { self }
+    /// Applies `#[manifest(type = "..")]`.
+    pub const fn declared_as(self, declared: FieldType) -> Self {
+        Self { declared, ..self }
+    }
+
+    /// The last check of a field whose type may be an alias of a generic newtype. Asking a rule of
+    /// every such field would double the time that it takes to compile.
+    #[track_caller]
+    pub const fn unless_hiding(&self, hides_an_impl: bool) -> &Self {
+        assert!(
+            !hides_an_impl,
+            "[validation_bypassed] a field's type is an alias of a generic newtype whose derive \
+             cannot reach its impls; give that struct the same bounds as they have"
+        );
+        self
     }
 
     // Each question below is false of a type that an earlier one refuses, so that one mistake is

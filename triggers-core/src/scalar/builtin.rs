@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use super::{Codec, LookupScalar};
-use crate::field::FieldType;
+use super::{Codec, Limits, LookupScalar};
+use crate::field_type::FieldType;
 
 macro_rules! scalar {
     ($ty:ty, $sent_as:ident, $expected:expr, $read:expr, $write:expr) => {
         #[diagnostic::do_not_recommend]
         impl LookupScalar for $ty {
+            type __Limits = Limits;
+
             const __CODEC: Codec<Self> = Codec {
                 is_builtin: true,
                 ..Codec::new(FieldType::$sent_as, $expected, $read, $write)
@@ -85,6 +87,8 @@ strings! {
 /// Results only: a request does not live for `'static`.
 #[diagnostic::do_not_recommend]
 impl LookupScalar for &'static str {
+    type __Limits = Limits<true>;
+
     const __CODEC: Codec<Self> =
         Codec { write: Some(|value, output| output.text(value)), ..Codec::silent(FieldType::String) };
 }

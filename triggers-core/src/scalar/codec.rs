@@ -1,6 +1,6 @@
 //! How one Rust type is read from the wire and written to it.
 
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 use crate::wire::{Expected, Kind, Output, Sent, Unsendable, Value, Write};
 
 type Read<T> = fn(Value<'_, '_>) -> Option<T>;

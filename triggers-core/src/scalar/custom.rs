@@ -1,6 +1,6 @@
 //! Scalars written by hand.
 
-use super::{Codec, LookupScalar};
+use super::{Codec, Limits, LookupScalar};
 use crate::wire::{Expected, Unsendable};
 
 /// A scalar written by hand, as a conversion to and from a wire type.
@@ -49,6 +49,8 @@ pub trait CustomScalar: Sized + 'static {
 
 #[diagnostic::do_not_recommend]
 impl<T: CustomScalar> LookupScalar for T {
+    type __Limits = Limits;
+
     const __CODEC: Codec<Self> = Codec {
         expected: Expected::form(T::EXPECTED),
         ..T::Wire::__WIRE.wrapped(

@@ -27,4 +27,15 @@ pub use newtype::{Form, Newtype, WaysIn};
 pub trait LookupScalar: Sized + 'static {
     #[doc(hidden)]
     const __CODEC: Codec<Self>;
+
+    #[doc(hidden)]
+    type __Limits;
 }
+
+/// What a scalar's codec cannot do, as a type, so that a bound can ask about it.
+#[doc(hidden)]
+pub struct Limits<
+    const NO_READ: bool = false,
+    const NO_WRITE: bool = false,
+    const HIDES_CHECKS: bool = false,
+>;

@@ -10,7 +10,7 @@ use super::reply::FOUND_OPENING;
 use super::request::OPENING;
 use super::writer::{Object, Output, Sent};
 use crate::call_error::CallError;
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 /// One declared param or result field.
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use jiter::Peek;
 
 use super::reader::Reader;
 use crate::call_error::CallError;
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 #[derive(Clone, Copy)]
 enum Key {

@@ -1,18 +1,18 @@
 //! A struct's fields as the members of one JSON object: a request's `params`, or a reply's `fields`.
 
-use std::any::Any;
 
-use super::column::Column;
+use super::field::InputField;
 use super::reader::{Next, Reader};
+use super::erase::{Lent, Slot};
 use super::writer::{Object, Unsendable};
 
 /// Where a struct is decoded into.
 pub struct Slots<'a, 's> {
-    pub(super) columns: &'a [Column],
-    /// Indices of `columns`, in the order of their names.
+    pub(super) fields: &'static [InputField],
+    /// Indices of `fields`, in the order of their names.
     pub(super) by_name: &'a [usize],
-    /// `values[i]` is an `Option` of the type of `columns[i]`.
-    pub(super) values: &'a mut [&'s mut dyn Any],
+    /// `values[i]` is an `Option` of the type of `fields[i]`.
+    pub(super) values: &'a mut [Slot<'s>],
     pub(super) filled: usize,
 }
 
@@ -20,9 +20,9 @@ pub struct Slots<'a, 's> {
 #[derive(Clone, Copy)]
 pub(super) enum Fault {
     NotJson,
-    Missing(Column),
-    Repeated(Column),
-    Mismatch(Column),
+    Missing(&'static InputField),
+    Repeated(&'static InputField),
+    Mismatch(&'static InputField),
 }
 
 enum Key {
@@ -52,10 +52,10 @@ impl Slots<'_, '_> {
     /// Fails unless every required field has been read.
     #[inline]
     pub(super) fn finish(&mut self) -> Result<(), Fault> {
-        if self.filled < self.columns.len() {
-            for (column, value) in self.columns.iter().zip(&mut *self.values) {
-                if !column.shape.fill.is_some_and(|fill| (fill.finish)(*value)) {
-                    return Err(Fault::Missing(*column));
+        if self.filled < self.fields.len() {
+            for (field, value) in self.fields.iter().zip(&mut *self.values) {
+                if !field.shape.fill.is_some_and(|fill| (fill.finish)(value.as_any())) {
+                    return Err(Fault::Missing(field));
                 }
             }
         }
@@ -69,13 +69,13 @@ impl Slots<'_, '_> {
         match reader.next_member(first) {
             Next::End => return Some(Key::End),
             Next::Key(text) => {
-                if let Some(column) = self.columns.get(next_declared)
-                    && reader.eat_key(text, column.name)
+                if let Some(field) = self.fields.get(next_declared)
+                    && reader.eat_key(text, field.name)
                 {
                     return Some(Key::Declared(next_declared));
                 }
                 if let Some(&next_sorted) = self.by_name.get(self.filled)
-                    && reader.eat_key(text, self.columns[next_sorted].name)
+                    && reader.eat_key(text, self.fields[next_sorted].name)
                 {
                     return Some(Key::Declared(next_sorted));
                 }
@@ -87,7 +87,7 @@ impl Slots<'_, '_> {
 
     fn search(&self, name: &str) -> Key {
         // Names differ early, so a loop over bytes beats `memcmp`.
-        let compare = |&index: &usize| self.columns[index].name.bytes().cmp(name.bytes());
+        let compare = |&index: &usize| self.fields[index].name.bytes().cmp(name.bytes());
         match self.by_name.binary_search_by(compare) {
             Ok(position) => Key::Declared(self.by_name[position]),
             Err(_) => Key::Unknown,
@@ -96,36 +96,47 @@ impl Slots<'_, '_> {
 
     #[inline(always)]
     fn fill(&mut self, reader: &mut Reader<'_>, index: usize) -> Result<(), Fault> {
-        let column = &self.columns[index];
-        let value = reader.value(column.shape.declared);
-        match column.shape.fill.and_then(|fill| (fill.read)(self.values[index], value)) {
+        let field = &self.fields[index];
+        let value = reader.value(field.ty);
+        let was_empty = match (&mut self.values[index], field.shape.is_builtin) {
+            (Slot::String(slot), true) => value.text(|text| Some(slot.replace(text.into()).is_none())),
+            (Slot::I64(slot), true) => {
+                value.integer().and_then(|int| Some(slot.replace(int.try_into().ok()?).is_none()))
+            }
+            (Slot::Bool(slot), true) => value.bool().map(|flag| slot.replace(flag).is_none()),
+            (slot, _) => field.shape.fill.and_then(|fill| (fill.read)(slot.as_any(), value)),
+        };
+        match was_empty {
             Some(true) => {
                 self.filled += 1;
                 Ok(())
             }
-            Some(false) => Err(Fault::Repeated(*column)),
-            None => Err(Fault::Mismatch(*column)),
+            Some(false) => Err(Fault::Repeated(field)),
+            None => Err(Fault::Mismatch(field)),
         }
     }
 }
 
-/// Writes a body that begins with `opening`. `values[i]` is the field of `columns[i]`. The error
+/// Writes a body that begins with `opening`. `values[i]` is the value of `fields[i]`. The error
 /// has the name of the field at fault.
-#[inline]
+#[inline(always)]
 pub(super) fn write(
     opening: &[u8],
-    columns: &[Column],
-    values: &[&dyn Any],
+    fields: &[InputField],
+    values: &[Lent<'_>],
 ) -> Result<Vec<u8>, (&'static str, Unsendable)> {
     let mut body = Vec::new();
-    let mut object = Object::open(&mut body, opening, columns.len());
-    for (column, &value) in columns.iter().zip(values) {
-        let output = object.member(column.name, column.shape.declared);
-        let sent = match column.shape.send {
-            Some(send) => send(value, output),
-            None => Err(Unsendable::NoWireForm),
+    let mut object = Object::open(&mut body, opening, fields.len());
+    for (field, &value) in fields.iter().zip(values) {
+        let output = object.member(field.name, field.ty);
+        let sent = match (value, field.shape.is_builtin, field.shape.send) {
+            (Lent::String(text), true, _) => output.text(text),
+            (Lent::I64(&int), true, _) => output.integer(int.into()),
+            (Lent::Bool(&flag), true, _) => output.bool(flag),
+            (_, _, Some(send)) => send(value.as_any(), output),
+            (_, _, None) => Err(Unsendable::NoWireForm),
         };
-        sent.map_err(|reason| (column.name, reason))?;
+        sent.map_err(|reason| (field.name, reason))?;
     }
     object.close();
     Ok(body)

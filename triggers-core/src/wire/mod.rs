@@ -1,10 +1,11 @@
 //! The bytes of requests and replies. Nothing here is generic over an author's struct: a derive
-//! supplies a table of [`Column`]s, and this code walks it.
+//! supplies its list of [`InputField`]s, and this code walks it.
 
-mod column;
 #[cfg(feature = "engine")]
 pub(crate) mod dynamic;
 pub(crate) mod envelope;
+mod erase;
+mod field;
 #[cfg(feature = "service")]
 pub(crate) mod lanes;
 mod members;
@@ -12,11 +13,15 @@ mod number;
 mod reader;
 pub(crate) mod reply;
 pub(crate) mod request;
+mod shape;
 mod writer;
 
-pub use column::{Column, Expected, Fill, Kind, Shape};
+pub use field::InputField;
+pub use shape::{Expected, Fill, Kind, Shape};
 pub use reader::Value;
 pub use reply::ReplyError;
 pub use request::RequestError;
+pub(crate) use erase::put;
+pub use erase::{lend, slot};
 pub(crate) use writer::Write;
 pub use writer::{Output, Sent, Unsendable};

@@ -4,7 +4,7 @@ use jiter::{Jiter, JiterResult, NumberInt, Peek};
 use serde_core::de::IgnoredAny;
 
 use super::number::{MAX_EXACT_DOUBLE, whole_float, whole_value};
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
@@ -167,7 +167,7 @@ impl<'a> Value<'_, 'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text<T>(self, convert: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         let is_next = self.reader.rest.first() == Some(&b'"');
         self.reader.step(|parser| {
@@ -175,7 +175,7 @@ impl<'a> Value<'_, 'a> {
         })?
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
         if let Some(NumberInt::Int(small)) = self.reader.step(Jiter::next_int) {

@@ -1,10 +1,10 @@
 //! A reply: found, absent or an error.
 
-use std::any::Any;
 use std::error::Error;
 use std::fmt;
 
-use super::column::Column;
+use super::erase::{Lent, Slot};
+use super::field::InputField;
 use super::envelope;
 use super::members::{self, Fault, Slots};
 use super::writer::Unsendable;
@@ -45,9 +45,9 @@ impl fmt::Display for ReplyError {
 
 impl Error for ReplyError {}
 
-/// Encodes a `found: true` reply. `values[i]` is the field of `columns[i]`.
-pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, ReplyError> {
-    members::write(FOUND_OPENING, columns, values)
+/// Encodes a `found: true` reply. `values[i]` is the value of `fields[i]`.
+pub fn encode(fields: &[InputField], values: &[Lent<'_>]) -> Result<Vec<u8>, ReplyError> {
+    members::write(FOUND_OPENING, fields, values)
         .map_err(|(field, reason)| ReplyError { field, reason })
 }
 
@@ -55,17 +55,17 @@ pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, ReplyE
 /// says whether it is `found: true`.
 pub fn decode(
     body: &[u8],
-    columns: &[Column],
+    fields: &'static [InputField],
     by_name: &[usize],
-    values: &mut [&mut dyn Any],
+    values: &mut [Slot<'_>],
 ) -> Result<bool, CallError> {
-    let mut slots = Slots { columns, by_name, values, filled: 0 };
+    let mut slots = Slots { fields, by_name, values, filled: 0 };
     let found = envelope::read(body, |reader| {
         slots.read(reader).and_then(|()| slots.finish()).map_err(|fault| match fault {
             Fault::NotJson => envelope::not_json(),
-            Fault::Missing(column) => envelope::missing(column.name),
-            Fault::Repeated(column) => envelope::repeated(column.name),
-            Fault::Mismatch(column) => envelope::mismatch(column.name, column.shape.expected),
+            Fault::Missing(field) => envelope::missing(field.name),
+            Fault::Repeated(field) => envelope::repeated(field.name),
+            Fault::Mismatch(field) => envelope::mismatch(field.name, field.shape.expected),
         })
     })?;
     Ok(found.is_some())

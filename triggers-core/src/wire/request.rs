@@ -1,12 +1,13 @@
 //! A request: `{"params":{..}}`.
 
-use std::any::Any;
 use std::error::Error;
 use std::fmt;
 
 use jiter::Peek;
 
-use super::column::{Column, Expected};
+use super::erase::{Lent, Slot};
+use super::field::InputField;
+use super::shape::Expected;
 use super::members::{self, Slots};
 use super::reader::Reader;
 use crate::call_error::CallError;
@@ -72,15 +73,15 @@ fn malformed() -> RequestError {
     refuse(Fault::Malformed)
 }
 
-/// Fills every slot, or fails. `values[i]` is an `Option` of the type of `columns[i]`, and
-/// `by_name` lists the columns in the order of their names.
+/// Fills every slot, or fails. `values[i]` is an `Option` of the type of `fields[i]`, and
+/// `by_name` lists the fields in the order of their names.
 pub fn decode(
     body: &[u8],
-    columns: &[Column],
+    fields: &'static [InputField],
     by_name: &[usize],
-    values: &mut [&mut dyn Any],
+    values: &mut [Slot<'_>],
 ) -> Result<(), RequestError> {
-    let mut slots = Slots { columns, by_name, values, filled: 0 };
+    let mut slots = Slots { fields, by_name, values, filled: 0 };
     let mut reader = Reader::new(body);
     let mut has_params = false;
     let mut key = if reader.eat(OPENING) { Key::Params } else { next_key(&mut reader, true)? };
@@ -128,18 +129,18 @@ fn read_params(reader: &mut Reader<'_>, slots: &mut Slots<'_, '_>) -> Result<(),
 fn param_fault(fault: members::Fault) -> RequestError {
     refuse(match fault {
         members::Fault::NotJson => Fault::Malformed,
-        members::Fault::Missing(Column { name, shape }) => {
+        members::Fault::Missing(InputField { name, shape, .. }) => {
             Fault::Missing { param: name, expected: shape.expected }
         }
-        members::Fault::Repeated(Column { name, .. }) => Fault::Repeated { param: name },
-        members::Fault::Mismatch(Column { name, shape }) => {
+        members::Fault::Repeated(InputField { name, .. }) => Fault::Repeated { param: name },
+        members::Fault::Mismatch(InputField { name, shape, .. }) => {
             Fault::Mismatch { param: name, expected: shape.expected }
         }
     })
 }
 
-/// Encodes a request. `values[i]` is the field of `columns[i]`.
-pub fn encode(columns: &[Column], values: &[&dyn Any]) -> Result<Vec<u8>, CallError> {
-    members::write(OPENING, columns, values)
+/// Encodes a request. `values[i]` is the value of `fields[i]`.
+pub fn encode(fields: &[InputField], values: &[Lent<'_>]) -> Result<Vec<u8>, CallError> {
+    members::write(OPENING, fields, values)
         .map_err(|(param, reason)| CallError::InvalidParams(format!("param `{param}` {reason}")))
 }

@@ -6,7 +6,7 @@ use std::fmt::{self, Write as _};
 use jiter::JsonWriter;
 
 use super::number::{MAX_EXACT_DOUBLE, is_whole, whole_float};
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 /// Why a value cannot be sent. No text shows the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl<'b> Object<'b> {
     /// Closes this object, and the body around it.
     #[inline]
     pub(super) fn close(mut self) {
-        let closed = self.0.end_object().and_then(|()| self.0.end_object());
+        let closed = self.0.end_object().and_then(|()| self.0.end_object_of(false));
         closed.expect("there is memory for two more bytes");
         self.0.finish();
     }
@@ -87,13 +87,13 @@ impl<'w, 'b> Output<'w, 'b> {
         Ok(self.json)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bool(self, value: bool) -> Sent {
         Ok(self.member()?.write_bool(value)?)
     }
 
     /// Sends a `string`.
-    #[inline]
+    #[inline(always)]
     pub fn text(self, value: &str) -> Sent {
         Ok(self.member()?.write_str(value)?)
     }
@@ -106,7 +106,7 @@ impl<'w, 'b> Output<'w, 'b> {
     }
 
     /// Sends a whole number, as whichever of `int` and `double` is declared.
-    #[inline]
+    #[inline(always)]
     pub fn integer(self, value: i128) -> Sent {
         if self.declared == FieldType::Double && value.unsigned_abs() > MAX_EXACT_DOUBLE {
             return Err(Unsendable::DoublePrecision);

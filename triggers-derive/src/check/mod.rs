@@ -13,9 +13,9 @@ mod types;
 use proc_macro2::TokenStream;
 pub use record::record;
 pub use scalar::{newtype, variants};
-pub use types::of_newtype as newtype_rules;
+pub use types::{is_ordinary, of_newtype as newtype_rules};
 
-use crate::model::WireType;
+use crate::model::{Direction, WireType};
 use crate::refusal::{Place, Refusal};
 
 /// What is to be said about a params or result struct.
@@ -52,7 +52,7 @@ impl Rule {
     }
 }
 
-/// What can be asked of a type. Each is a method of the runtime's `Shape`.
+/// What can be asked of a type. Nearly all are methods of the runtime's `Shape`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Question {
     IsNotFlat,
@@ -61,6 +61,8 @@ pub enum Question {
     CannotBeSent,
     CannotTravel,
     HidesChecks,
+    /// It is a generic newtype with an impl that its own derive could not see.
+    HidesAnImpl(Direction),
     IsOptional,
     IsRequired,
     CannotTravelAs(WireType),

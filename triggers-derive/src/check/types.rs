@@ -8,16 +8,17 @@ use super::{Question, Rule};
 use crate::model::{Conversion, Direction, Field, WireType};
 use crate::spelling::{argument, is_named, is_standard_scalar, last_name, without_option};
 
-/// The rules for a field of a params or result struct.
-///
-/// With no rule that asks [`Question::IsNotFlat`], the field's column asks for `rules::Flat`.
+/// Whether a field's type can be judged by the bounds of one trait, `rules::Param` or its like.
+pub fn is_ordinary(field: &Field) -> bool {
+    field.options.conversion.is_none() && advice(field.ty).is_none()
+}
+
+/// The rules for a field of a params or result struct, besides those of that trait.
 pub fn of_field(field: &Field, direction: Direction, is_callable: bool) -> Vec<Rule> {
     let conversion = &field.options.conversion;
-    let mut rules = flatness(field.ty, conversion);
-
-    // Each rule costs rustc as much as the rest of the field does, and most fields need none.
-    let spelt = direction.pick(field.ty, without_option(field.ty));
-    if !conversion.is_none() || !is_standard_scalar(spelt) {
+    let mut rules = Vec::new();
+    if !is_ordinary(field) {
+        rules = flatness(field.ty, conversion);
         if direction == Direction::Params || is_callable {
             let names = ["Receivable", "Parsed", "ReceivedVia"];
             rules.push(for_conversion(conversion, names, Question::CannotBeReceived));
@@ -28,10 +29,11 @@ pub fn of_field(field: &Field, direction: Direction, is_callable: bool) -> Vec<R
         }
         if direction == Direction::Params {
             rules.push(Rule::new("Required", Question::IsOptional));
-            if conversion.is_none() {
-                rules.push(Rule::new("Validated", Question::HidesChecks));
-            }
+            rules.push(Rule::new("Validated", Question::HidesChecks));
         }
+    }
+    if conversion.is_none() && argument(without_option(field.ty)).is_some() {
+        rules.push(Rule::new(direction.pick("Validated", "OwnFormat"), Question::HidesAnImpl(direction)));
     }
 
     if let Some((declared, place)) = field.options.declared {

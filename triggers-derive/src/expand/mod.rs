@@ -61,6 +61,8 @@ fn stand_in(
         return quote! {
             #(#refusals)*
             impl #generics #derived_trait #for_item {
+                type __Limits = #private::Limits;
+
                 const __CODEC: #private::Codec<Self> = #private::Codec::EXCUSED;
             }
         };
@@ -74,7 +76,6 @@ fn stand_in(
         #(#refusals)*
         impl #generics #derived_trait #for_item {
             const FIELDS: &'static [#krate::InputField] = &[];
-            const __COLUMNS: &'static [#private::Column] = &[];
             #answering
         }
         #callable

@@ -7,7 +7,7 @@ use syn::{Index, Type};
 
 use super::{Paths, rules};
 use crate::check::{self, Question, Rule};
-use crate::model::{Container, Conversion, Newtype};
+use crate::model::{Container, Conversion, Direction, Newtype};
 use crate::spelling;
 
 pub fn expand(paths: &Paths, container: &Container, newtype: &Newtype) -> TokenStream {
@@ -37,7 +37,7 @@ pub fn expand(paths: &Paths, container: &Container, newtype: &Newtype) -> TokenS
         }
     };
 
-    let mut codec = scalar.codec();
+    let (mut codec, limits) = (scalar.codec(), scalar.limits());
     let (asked, is_broken): (Vec<_>, Vec<_>) =
         scalar.checks().into_iter().map(|check| (check.asked, check.is_broken)).unzip();
     if !asked.is_empty() {
@@ -48,6 +48,8 @@ pub fn expand(paths: &Paths, container: &Container, newtype: &Newtype) -> TokenS
     items.extend(quote! {
         #[automatically_derived]
         impl #generics #derived_trait #for_newtype {
+            type __Limits = #limits;
+
             const __CODEC: #private::Codec<Self> = #codec;
         }
     });
@@ -150,7 +152,7 @@ impl<'a> Scalar<'a> {
         let (private, inner) = (&self.paths.private, self.inner);
         let probe = quote!(#private::Probe::<#inner>);
         let Some(converter) = self.paths.converter(self.conversion) else {
-            let hides_a_way_in = self.paths.hides_a_way_in(inner);
+            let hides_a_way_in = self.paths.hides_an_impl(inner, Direction::Params);
             return quote!(#probe::CODEC.hiding_checks(#hides_a_way_in));
         };
         let codec = self.paths.converted(inner, &converter);
@@ -249,6 +251,22 @@ impl<'a> Scalar<'a> {
         quote!(#own_format.or(#codec))
     }
 
+    /// A constant in a type cannot name a generic parameter, so a generic newtype goes by its inner
+    /// type where it can, and otherwise is judged where it is used.
+    fn limits(&self) -> TokenStream {
+        let Paths { private, derived_trait, .. } = self.paths;
+        let (ident, inner) = (self.container.ident, self.inner);
+        if !self.is_generic() {
+            self.paths.limits_of(&quote!(<#ident as #derived_trait>::__CODEC))
+        } else if self.has_generic_inner() && self.conversion.is_none() {
+            quote!(<#inner as #derived_trait>::__Limits)
+        } else if self.has_generic_inner() || self.newtype.prefers_own_format(self.container) {
+            quote!(#private::Limits)
+        } else {
+            self.paths.limits_of(&self.inner_codec())
+        }
+    }
+
     /// The rules that can be asked here. Those that would have to name a generic parameter cannot,
     /// and such a newtype is judged where it is used.
     fn checks(&self) -> Vec<Check> {
@@ -270,7 +288,7 @@ impl<'a> Scalar<'a> {
         let shape = shape_of(self.inner_codec());
         let mut checks = Vec::new();
         for rule in check::newtype_rules(self.inner, self.conversion) {
-            checks.push(check(&rule, rules::is_broken(paths, rule.broken_if, &shape)));
+            checks.push(check(&rule, rules::is_broken(paths, rule.broken_if, self.inner, &shape)));
         }
         // Both options nearly always name one type, and then rustc merges their errors.
         for (route, half) in [(self.source, quote!(READER)), (self.target, quote!(WRITER))] {
@@ -298,6 +316,7 @@ impl<'a> Scalar<'a> {
             const MISSES_DESERIALIZE: #bool = #consults_deserialize & #ways_in.deserialize.is_none();
             const MISSES_TRY_FROM: #bool = #ways_in.try_from.is_none();
             const MISSES_FROM_STR: #bool = #prefers_own_format & !#private::Probe::<Self>::PARSES;
+            const MISSES_DISPLAY: #bool = #prefers_own_format & !#private::Probe::<Self>::DISPLAYS;
         }
     }
 }

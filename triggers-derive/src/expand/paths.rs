@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use crate::model::{Conversion, Derive, WireType};
+use crate::model::{Conversion, Derive, Direction, WireType};
 
 pub struct Paths {
     pub krate: TokenStream,
@@ -56,10 +56,28 @@ impl Paths {
         quote!(#codec.judged_by(#name))
     }
 
-    /// Whether `ty` is a generic newtype with a way in that its own derive could not see.
-    pub fn hides_a_way_in(&self, ty: &dyn ToTokens) -> TokenStream {
+    /// What `codec` cannot do, as the runtime's `Limits` type.
+    pub fn limits_of(&self, codec: &TokenStream) -> TokenStream {
+        let private = &self.private;
+        let shape = quote!(#private::Shape::to_judge(#codec));
+        quote! {
+            #private::Limits<
+                { #shape.cannot_be_received() },
+                { #shape.cannot_be_sent() },
+                { #shape.hides_checks() },
+            >
+        }
+    }
+
+    /// Whether `ty` is a generic newtype with an impl that its own derive could not see.
+    pub fn hides_an_impl(&self, ty: &dyn ToTokens, direction: Direction) -> TokenStream {
         let private = &self.private;
         let probe = quote!(#private::Probe::<#ty>);
-        quote!(#probe::HIDES_DESERIALIZE || #probe::HIDES_TRY_FROM || #probe::HIDES_FROM_STR)
+        match direction {
+            Direction::Params => {
+                quote!(#probe::HIDES_DESERIALIZE | #probe::HIDES_TRY_FROM | #probe::HIDES_FROM_STR)
+            }
+            Direction::Result => quote!(#probe::HIDES_DISPLAY),
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! `LookupParams` and `LookupResult`: one table of columns, which the declaration and the codec
-//! both read.
+//! `LookupParams` and `LookupResult`: one list of fields, which is the declaration and which the
+//! codec walks.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::Index;
@@ -29,10 +29,8 @@ pub fn expand(
         record.halves()
     };
 
-    let Paths { krate, private, derived_trait, .. } = paths;
+    let Paths { krate, derived_trait, .. } = paths;
     let (ident, refusals) = (container.ident, &findings.refusals);
-    let (count, are_params) =
-        (Literal::usize_unsuffixed(fields.len()), direction == Direction::Params);
     let callable = container.options.callable.then(|| {
         quote! {
             #[automatically_derived]
@@ -43,9 +41,7 @@ pub fn expand(
         #(#refusals)*
         #[automatically_derived]
         impl #derived_trait for #ident {
-            const FIELDS: &'static [#krate::InputField] =
-                &#private::declare::<#count>(<Self as #derived_trait>::__COLUMNS, #are_params);
-            const __COLUMNS: &'static [#private::Column] = #table;
+            const FIELDS: &'static [#krate::InputField] = #table;
             #answering
         }
         #callable
@@ -108,44 +104,50 @@ struct Record<'a> {
 }
 
 impl Record<'_> {
-    /// The columns, and before them the rules. rustc checks the types in a constant's body even if
-    /// the struct is never used, and the body of an impl's constant may say `Self`.
+    /// The value of `FIELDS`, and before it the rules. rustc checks the types in a constant's body
+    /// even if the struct is never used, and the body of an impl's constant may say `Self`.
     fn table(&self, findings: &Findings) -> TokenStream {
-        let private = &self.paths.private;
-        let (mut columns, mut checks) = (Vec::new(), Vec::new());
+        let (mut names, mut shapes, mut checks) = (Vec::new(), Vec::new(), Vec::new());
         for (position, (field, rules)) in self.fields.iter().zip(&findings.rules).enumerate() {
-            let name = field.wire_name(self.direction);
-            let shape = self.declared_shape(field, position, rules.as_deref());
-            columns.push(quote!(#private::Column { name: #name, shape: #shape }));
-            checks.extend(rules.iter().flatten().map(|rule| self.ask(rule, field, position)));
+            // A field that is refused outright is left out, since no codec is written.
+            let Some(rules) = rules else { continue };
+            names.push(field.wire_name(self.direction));
+            shapes.push(self.declared_shape(field, position));
+            checks.extend(rules.iter().map(|rule| self.ask(rule, field, position)));
         }
         checks.extend(findings.struct_default.as_ref().map(|found| self.ask_of_default(found)));
-        if checks.is_empty() {
-            quote!(&[#(#columns),*])
-        } else {
-            quote!({ let _ = [#(#checks),*]; &[#(#columns),*] })
-        }
+
+        let (private, are_params) = (&self.paths.private, self.direction == Direction::Params);
+        let fields = quote!(&#private::declare(#are_params, [#(#names),*], [#(#shapes),*]));
+        if checks.is_empty() { fields } else { quote!({ let _ = [#(#checks),*]; #fields }) }
     }
 
-    /// The `&'static Shape` of a field's column.
-    fn declared_shape(&self, field: &Field, position: usize, rules: Option<&[Rule]>) -> TokenStream {
-        let Paths { krate, private, .. } = self.paths;
-        let Some(rules) = rules else { return quote!(&#private::Shape::EXCUSED) };
-        let has_own_rule = rules.iter().any(|rule| rule.broken_if == Question::IsNotFlat);
-        let shape = if has_own_rule {
-            self.shape(field)
+    /// The `&'static Shape` of a field, with its options applied.
+    fn declared_shape(&self, field: &Field, position: usize) -> TokenStream {
+        let (krate, ty, spelt) = (&self.paths.krate, field.ty, spelling::without_option(field.ty));
+        let mut shape = if spelling::is_standard_scalar(self.direction.pick(ty, spelt)) && check::is_ordinary(field) {
+            // Most fields are of this kind, and asking for their role would take twice as long.
+            quote!(<#ty as #krate::rules::Flat<0>>::SHAPE)
+        } else if check::is_ordinary(field) {
+            let role = match (self.direction, self.container.options.callable) {
+                (Direction::Params, false) => "Param",
+                (Direction::Params, true) => "CallableParam",
+                (Direction::Result, false) => "ResultField",
+                (Direction::Result, true) => "CallableResultField",
+            };
+            let role = Ident::new(role, Span::call_site());
+            let position = Literal::usize_unsuffixed(position);
+            let hides_an_impl = self.paths.hides_an_impl(spelt, self.direction);
+            quote!(<#ty as #krate::rules::#role<#position>>::Column::SHAPE.unless_hiding(#hides_an_impl))
         } else {
-            let (ty, position) = (field.ty, Literal::usize_unsuffixed(position));
-            quote!(<#ty as #krate::rules::Flat<#position>>::SHAPE)
+            let shape = self.shape(field);
+            quote!(const { &#shape })
         };
-        match field.options.declared {
-            Some((declared, _)) => {
-                let declared = self.paths.field_type(declared);
-                quote!(&#shape.declared_as(#declared))
-            }
-            None if has_own_rule => quote!(&#shape),
-            None => shape,
+        if let Some((declared, _)) = field.options.declared {
+            let declared = self.paths.field_type(declared);
+            shape = quote!(const { &#shape.declared_as(#declared) });
         }
+        shape
     }
 
     /// A field's `Shape`, as an expression that compiles whatever its type is.
@@ -176,18 +178,16 @@ impl Record<'_> {
     }
 
     fn ask(&self, rule: &Rule, field: &Field, position: usize) -> TokenStream {
-        let mut is_broken = rules::is_broken(self.paths, rule.broken_if, &self.shape(field));
-        if rule.broken_if == Question::HidesChecks {
-            let hides_a_way_in = self.paths.hides_a_way_in(field.ty);
-            is_broken.extend(quote!(|| #hides_a_way_in));
-        }
+        let ty = spelling::without_option(field.ty);
+        let is_broken = rules::is_broken(self.paths, rule.broken_if, ty, &self.shape(field));
         rules::ask(self.paths, rule, field.ty, position, &is_broken)
     }
 
     fn ask_of_default(&self, found: &StructDefault) -> TokenStream {
         let rule = Rule::new("NoDefaults", Question::IsRequired).at(found.place);
         let each_field = found.fields.iter().map(|&position| {
-            rules::is_broken(self.paths, rule.broken_if, &self.shape(self.fields[position]))
+            let field = self.fields[position];
+            rules::is_broken(self.paths, rule.broken_if, field.ty, &self.shape(field))
         });
         rules::ask(self.paths, &rule, self.container.ident, 0, &quote!(#(#each_field)||*))
     }
@@ -234,9 +234,9 @@ impl Record<'_> {
             let mut #output = (#(#private::Empty::<#types>,)*);
             match #private::#function(
                 #input,
-                <Self as #derived_trait>::__COLUMNS,
+                <Self as #derived_trait>::FIELDS,
                 &[#(#by_name),*],
-                &mut [#(&mut #output.#slots),*],
+                &mut [#(#private::slot(&mut #output.#slots)),*],
             ) {
                 #arms
                 ::core::result::Result::Err(#input) => ::core::result::Result::Err(#input),
@@ -249,7 +249,7 @@ impl Record<'_> {
         let Paths { private, output, .. } = self.paths;
         let (idents, slots) = (self.fields.iter().map(|field| field.ident), self.slots());
         let defaults = self.skipped.iter().map(|field| self.default(field));
-        quote!(Self { #(#idents: #private::take(&mut #output.#slots),)* #(#defaults,)* })
+        quote!(Self { #(#idents: #private::take(#output.#slots),)* #(#defaults,)* })
     }
 
     /// Fills a skipped field as serde would.
@@ -272,10 +272,10 @@ impl Record<'_> {
         let idents = self.fields.iter().map(|field| field.ident);
         // A packed struct's fields cannot be borrowed, only copied.
         let values = if self.container.serde.is_packed() {
-            quote!(#(&{ self.#idents }),*)
+            quote!(#(#private::lend(&{ self.#idents })),*)
         } else {
-            quote!(#(&self.#idents),*)
+            quote!(#(#private::lend(&self.#idents)),*)
         };
-        quote!(#private::#function(<Self as #derived_trait>::__COLUMNS, &[#values]))
+        quote!(#private::#function(<Self as #derived_trait>::FIELDS, &[#values]))
     }
 }

@@ -7,8 +7,8 @@ use super::Paths;
 use crate::check::{Question, Rule};
 use crate::refusal::Place;
 
-/// Whether a type with this `shape` breaks a rule, as a constant expression.
-pub fn is_broken(paths: &Paths, question: Question, shape: &TokenStream) -> TokenStream {
+/// Whether `ty`, which has this `shape`, breaks a rule, as a constant expression.
+pub fn is_broken(paths: &Paths, question: Question, ty: &dyn ToTokens, shape: &TokenStream) -> TokenStream {
     match question {
         Question::IsNotFlat => quote!(#shape.is_not_flat()),
         Question::IsDisplayedTime => quote!(#shape.is_displayed_time()),
@@ -16,6 +16,7 @@ pub fn is_broken(paths: &Paths, question: Question, shape: &TokenStream) -> Toke
         Question::CannotBeSent => quote!(#shape.cannot_be_sent()),
         Question::CannotTravel => quote!(#shape.cannot_travel()),
         Question::HidesChecks => quote!(#shape.hides_checks()),
+        Question::HidesAnImpl(direction) => paths.hides_an_impl(ty, direction),
         Question::IsOptional => quote!(#shape.is_optional()),
         Question::IsRequired => quote!(#shape.is_required()),
         Question::CannotTravelAs(declared) => {

@@ -15,12 +15,13 @@ const LISTED_VALUES: usize = 12;
 pub fn expand(paths: &Paths, container: &Container, variants: &[Variant]) -> TokenStream {
     let Paths { private, derived_trait, .. } = paths;
     let (ident, name) = (container.ident, container.ident.unraw().to_string());
-    let mut check = None;
+    let (mut check, mut limits) = (None, quote!(#private::Limits));
     let codec = if container.options.conversion.is_display() {
         let codec = paths.own_format(ident, &name);
         let rule = Rule::new("ParsedOrDisplayed", Question::CannotTravel);
         let shape = quote!(#private::Shape::to_judge(#codec));
-        let asked = rules::ask(paths, &rule, ident, 0, &rules::is_broken(paths, rule.broken_if, &shape));
+        let asked = rules::ask(paths, &rule, ident, 0, &rules::is_broken(paths, rule.broken_if, ident, &shape));
+        limits = paths.limits_of(&quote!(<#ident as #derived_trait>::__CODEC));
         check = Some(quote!(const _: () = #asked;));
         quote!(#codec.or(#private::Codec::EXCUSED))
     } else if let Some((WireType::Int, _)) = container.options.declared {
@@ -31,6 +32,8 @@ pub fn expand(paths: &Paths, container: &Container, variants: &[Variant]) -> Tok
     quote! {
         #[automatically_derived]
         impl #derived_trait for #ident {
+            type __Limits = #limits;
+
             const __CODEC: #private::Codec<Self> = #codec;
         }
         #check

@@ -61,7 +61,7 @@ fn wide_members() -> Vec<String> {
             "string" => json!(format!("value-{}", n * 7919)),
             "int" => json!(n.pow(3)),
             "bool" => json!(n % 2 == 0),
-            _ => json!(f64::from(n) * 1.25),
+            _ => json!(f64::from(n) * 1.25 + 0.125),
         };
         format!(r#""{}":{value}"#, field.name)
     });

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Report, some_of};
 use crate::binding::types::Types;
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 use crate::flow::analysis::Analysis;
 use crate::flow::facts::Facts;
 use crate::flow::finding::Finding;

@@ -15,7 +15,7 @@ use super::model::{Bound, Call, Edge, Flow, Kind, Node, Text};
 use super::suggest::did_you_mean;
 use crate::binding::expression::Expression;
 use crate::binding::types::Types;
-use crate::field::FieldType;
+use crate::field_type::FieldType;
 
 /// `config` is for the host's own settings, such as a timer's delay.
 const NODE_KEYS: [&str; 5] = ["id", "kind", "name", "description", "config"];

@@ -1,20 +1,11 @@
-//! One row of a derived struct's field table.
+//! What a field's Rust type says about it.
 
 use std::any::Any;
 use std::fmt;
 
 use super::reader::Value;
 use super::writer::Write;
-use crate::field::FieldType;
-
-/// A field's name and all that its type says. The declaration and the codec read this one row.
-#[derive(Clone, Copy)]
-pub struct Column {
-    /// The key on the wire, which needs no escaping.
-    pub name: &'static str,
-    /// What its type says.
-    pub shape: &'static Shape,
-}
+use crate::field_type::FieldType;
 
 /// What a field's Rust type says, with the type itself erased.
 #[derive(Clone, Copy)]
@@ -26,6 +17,8 @@ pub struct Shape {
     pub(crate) expected: Expected,
     /// The type has checks of its own that reading it would pass over.
     pub(crate) hides_checks: bool,
+    /// It is one of the standard library's scalars, and no option converts it.
+    pub(crate) is_builtin: bool,
     pub(crate) fill: Option<Fill>,
     pub(crate) send: Option<Write<dyn Any>>,
 }

@@ -1,8 +1,8 @@
-//! What a lookup declares about one param or result field.
+//! The contract's four types.
 
 use std::fmt;
 
-use serde_core::ser::{Serialize, SerializeStruct, Serializer};
+use serde_core::ser::{Serialize, Serializer};
 
 /// The contract's four flat scalar types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,32 +56,5 @@ impl fmt::Display for FieldType {
 impl Serialize for FieldType {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
-    }
-}
-
-/// One entry of a derived `FIELDS` list. It serializes as the manifest's `{name, type, required}`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct InputField {
-    /// The key on the wire.
-    pub name: &'static str,
-    /// The declared type.
-    pub ty: FieldType,
-    /// False only for a result field that is an `Option`.
-    pub required: bool,
-}
-
-impl Serialize for InputField {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut field =
-            serializer.serialize_struct("InputField", 2 + usize::from(self.required))?;
-        field.serialize_field("name", self.name)?;
-        field.serialize_field("type", &self.ty)?;
-        if self.required {
-            field.serialize_field("required", &true)?;
-        } else {
-            field.skip_field("required")?;
-        }
-        field.end()
     }
 }

@@ -1,54 +1,4 @@
-//! The rules that the derives ask of a field's type. You never name these; they appear in errors.
-//!
-//! Each refusal that depends on a type is a trait, so that rustc reports it as it does any unmet
-//! bound, and names the type through aliases. Generated code works out whether the rule is broken,
-//! and asks for `<Type as Rule<FIELD, IS_BROKEN>>`, which holds only for `false`. `FIELD` is the
-//! field's position, without which rustc would merge two fields' errors into one.
-
-use crate::__private::{Erased, Own};
-use crate::scalar::LookupScalar;
-use crate::wire::Shape;
-
-/// A field's type is a scalar, or an `Option` of one.
-#[diagnostic::on_unimplemented(
-    message = "[not_flat_scalar] a field cannot be `{Self}`: a lookup carries only `int`, `bool`, `string` and `double`",
-    label = "if this is a newtype or a unit enum of your own, derive `LookupScalar` on it",
-    note = "for a nested struct, a list or a map, declare each value that the flow needs as a field",
-    note = "for a time, add `#[manifest(via = triggers_core::via::UnixMillis)]`",
-    note = "for any other type that has both `Display` and `FromStr`, add `#[manifest(display)]`",
-    note = "for one that lacks them, write an adapter, and name it in `#[manifest(via = ..)]`"
-)]
-pub trait Flat<const FIELD: usize> {
-    #[doc(hidden)]
-    const SHAPE: &'static Shape;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: LookupScalar, const FIELD: usize> Flat<FIELD> for T {
-    const SHAPE: &'static Shape = &Erased::<T, Own>::REQUIRED;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: LookupScalar, const FIELD: usize> Flat<FIELD> for Option<T> {
-    const SHAPE: &'static Shape = &Erased::<T, Own>::OPTIONAL;
-}
-
-/// A skipped field that has to be decoded is filled by its default.
-#[diagnostic::on_unimplemented(
-    message = "a skipped field is filled by its default, but `{Self}` has none",
-    label = "implement `Default` for it, or name a function with `#[serde(default = \"path\")]`"
-)]
-pub trait Skippable {
-    #[doc(hidden)]
-    fn fill() -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Default> Skippable for T {
-    fn fill() -> Self {
-        Self::default()
-    }
-}
+//! One trait for each refusal that depends on a type, with its message, its label and its notes.
 
 macro_rules! rules {
     ($($name:ident $(<$other:ident>)? { $message:tt, $label:tt $(, $note:tt)* $(,)? })*) => {$(
@@ -186,6 +136,10 @@ rules! {
         "on a nutype, add `TryFrom` to the types that it derives",
         "on a generic newtype, give the struct the same bounds as its `TryFrom`, `FromStr` or `Deserialize` impl",
         "if its `Deserialize` is only derived, say so with `#[serde(transparent)]`",
+    }
+    OwnFormat {
+        "[validation_bypassed] `{Self}` has a `Display` that its derive cannot reach, so it would be sent in another format",
+        "give the struct the same bounds as its `Display` impl",
     }
     SameWireAs<S> {
         "[custom_codec] serde converts through `{S}`, which is not a scalar that travels as `{Self}` does",
