@@ -178,7 +178,11 @@ impl<'a> Value<'_, 'a> {
     #[inline(always)]
     pub fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
-        if let Some(NumberInt::Int(small)) = self.reader.step(Jiter::next_int) {
+        let parsed = match start.first() {
+            Some(&digit @ b'0'..=b'9') => self.reader.step(|parser| parser.known_int(Peek::new(digit))),
+            _ => self.reader.step(Jiter::next_int),
+        };
+        if let Some(NumberInt::Int(small)) = parsed {
             return Some(small.into());
         }
         // If another crate turns on jiter's `num-bigint`, that step also consumes larger ints.

@@ -48,7 +48,8 @@ pub fn expand(
     }
 }
 
-/// The two halves of a struct's codec, each as one method.
+/// The two halves of a struct's codec, each as one method. They are `#[inline]` so that they are
+/// compiled once, where they are called, and not also as functions of their own.
 pub struct Halves {
     /// The half that a service uses.
     pub answering: TokenStream,
@@ -75,17 +76,18 @@ impl Halves {
         match direction {
             Direction::Params => Self {
                 answering: quote! {
-                    fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
+                    #[inline] fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
                 },
                 calling_trait: quote!(#krate::CallableParams),
                 calling: quote! {
-                    fn to_request(&self) -> #private::Called<#private::Request> { #call }
+                    #[inline] fn to_request(&self) -> #private::Called<#private::Request> { #call }
                 },
             },
             Direction::Result => Self {
-                answering: quote!(fn to_reply(&self) -> #private::Encoded { #answer }),
+                answering: quote!(#[inline] fn to_reply(&self) -> #private::Encoded { #answer }),
                 calling_trait: quote!(#krate::CallableResult),
                 calling: quote! {
+                    #[inline]
                     fn from_reply(
                         #body: &#private::Body,
                     ) -> #private::Called<::core::option::Option<Self>> { #call }
