@@ -1,5 +1,7 @@
 //! Joins the two features, neither of which knows the other.
 
+use crate::client::Client;
+use crate::client::transport::Transport;
 use crate::engine::{Engine, Limits};
 use crate::service::Service;
 
@@ -10,7 +12,7 @@ impl Engine {
     /// lookup has no responder.
     pub fn in_process(services: impl IntoIterator<Item = Service>, limits: Limits) -> Self {
         let services: Vec<_> = services.into_iter().collect();
-        Self::local(limits, move |service, lookup, request| {
+        let answer = move |service: &str, lookup: &str, request: Vec<u8>| {
             let answers = |candidate: &&Service| {
                 candidate.manifest().service == service
                     && candidate.manifest().lookup(lookup).is_some()
@@ -18,6 +20,8 @@ impl Engine {
             let (service, lookup) = (services.iter().find(answers)?.clone(), lookup.to_owned());
             // As over NATS, the handler runs on when its caller gives up.
             Some(tokio::spawn(async move { service.answer(&lookup, &request).await }))
-        })
+        };
+        let transport = Transport::Local(Box::new(answer), Default::default());
+        Self { client: Client::over(transport, limits) }
     }
 }

@@ -80,6 +80,9 @@ pub mod nats;
 #[cfg(feature = "service")]
 pub mod service;
 
+#[cfg(feature = "client")]
+pub mod client;
+
 #[cfg(feature = "engine")]
 pub mod engine;
 
@@ -96,12 +99,14 @@ pub mod __command;
 pub mod __private;
 
 pub use answer::{Answer, LookupError};
-pub use field_type::FieldType;
 pub use call_error::CallError;
+#[cfg(feature = "client")]
+pub use client::Client;
+pub use field_type::FieldType;
 pub use lookup::{Lookup, LookupName};
-pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
 #[cfg(feature = "manifest")]
 pub use manifest::Manifest;
+pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
 pub use scalar::{CustomScalar, LookupScalar, WireType};
 #[cfg(feature = "service")]
 pub use service::{ServeOptions, Service, ServiceBuilder};

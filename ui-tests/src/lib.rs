@@ -55,7 +55,12 @@ impl Case {
             let label = line.strip_prefix('^').map(|rest| rest.trim_start_matches('^').trim());
             advice.extend(label.or(line.strip_prefix("help: ")).or(line.strip_prefix("= note: ")));
         }
-        advice.retain(|text| !text.is_empty() && !text.starts_with("this error originates"));
+        let is_rustcs = |text: &str| {
+            ["this error originates", "required for", "the trait `"]
+                .iter()
+                .any(|it| text.starts_with(it))
+        };
+        advice.retain(|text| !text.is_empty() && !is_rustcs(text));
         advice
     }
 }

@@ -21,6 +21,10 @@ fn each_way_of_missing_a_mark_is_reported() {
         ("good", params("a: Option<u8>, //~ optional_param\nb: Vec<u8>, //~ not_flat_scalar")),
         ("good_on_windows", params("a: Option<u8>, //~ optional_param").replace('\n', "\r\n")),
         ("good_with_rustcs_code", "const A: u8 = \"\"; //~ E0308".to_owned()),
+        (
+            "good_after_rustfmt",
+            "#[derive(triggers_core::LookupResult)]\nstruct R {\n//~ empty_result\n}".to_owned(),
+        ),
         ("compiles", params("a: u8, //~ optional_param")),
         ("other_code", params("a: Vec<u8>, //~ optional_param")),
         ("other_line", params("a: u8, //~ optional_param\nb: Option<u8>,")),

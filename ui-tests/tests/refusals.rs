@@ -59,7 +59,7 @@ fn codes_in_source() -> BTreeSet<String> {
             codes.extend(calls.map(|rest| rest.split('"').next().unwrap().to_owned()));
         }
     }
-    for file in ["rules.rs", "lookup.rs"] {
+    for file in ["rules/mod.rs", "rules/refusals.rs", "lookup.rs"] {
         let source = read(&workspace().join("triggers-core/src").join(file));
         let messages = source.split("\"[").skip(1);
         codes.extend(messages.map(|rest| rest.split(']').next().unwrap().to_owned()));

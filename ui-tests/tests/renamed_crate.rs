@@ -8,8 +8,8 @@ use ui_tests::write_program;
 #[test]
 fn the_crate_option_is_enough() {
     let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/renamed");
-    let every_feature = include_str!("hygiene/every_feature.rs")
-        .replace("::triggers_core", "::sdk");
+    let every_feature =
+        include_str!("hygiene/every_feature.rs").replace("::triggers_core", "::sdk");
     let with_option: String = every_feature
         .lines()
         .map(|line| match line.starts_with("#[derive(::sdk") {

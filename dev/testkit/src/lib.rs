@@ -1,6 +1,7 @@
 //! Real parts for tests and benchmarks. Whatever is missing is fetched by `scripts/tool`, and a
 //! part that cannot be had fails the test.
 
+mod log;
 mod peer;
 mod process;
 mod server;
@@ -9,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub use peer::{Peer, example, go_program, triggers};
+pub use log::Log;
+pub use peer::{Peer, example, go_program, loyalty, triggers};
 pub use process::{Process, resident_kib};
-pub use server::{Server, request};
+pub use server::{Server, free_port, request};
 
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this package is dev/testkit")

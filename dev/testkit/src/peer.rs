@@ -44,6 +44,11 @@ pub fn triggers() -> PathBuf {
     build(["--bin", "triggers"], "--package=triggers-cli")
 }
 
+/// Builds the `loyalty` service, optimised if this program is.
+pub fn loyalty() -> PathBuf {
+    build(["--bin", "loyalty"], "--package=loyalty")
+}
+
 fn build(target: [&str; 2], package: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo

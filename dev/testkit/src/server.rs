@@ -1,16 +1,18 @@
 //! A nats-server of one's own, on a free loopback port.
 
-use std::path::PathBuf;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use async_nats::Client;
+use async_nats::{Client, Request};
+use futures_util::StreamExt;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::Process;
+use crate::{Process, eventually};
 
 /// The current server, unless the variable `NATS_SERVER` gives the path of another.
 static NATS_SERVER: LazyLock<PathBuf> = LazyLock::new(|| match env::var_os("NATS_SERVER") {
@@ -32,10 +34,59 @@ impl Server {
 
     pub fn with_config(config: &str) -> Self {
         let mut server = Self { process: None, folder: TempDir::new().unwrap(), port: -1 };
-        fs::write(server.folder.path().join("nats.conf"), format!("host: 127.0.0.1\n{config}\n"))
-            .unwrap();
+        server.write_config(config);
         server.restart();
         server
+    }
+
+    /// Servers that are all routed to each other.
+    pub async fn cluster<const N: usize>(config: &str) -> [Self; N] {
+        let ports = [(); N].map(|()| free_port());
+        let routes = ports.map(|port| format!("nats://127.0.0.1:{port}")).join(",");
+        let servers = ports.map(|port| {
+            let cluster = format!("name: test, listen: \"127.0.0.1:{port}\", routes: [{routes}]");
+            Self::with_config(&format!("cluster {{ {cluster} }}\n{config}"))
+        });
+        for from in &servers {
+            for to in &servers {
+                from.reaches(to).await;
+            }
+        }
+        servers
+    }
+
+    /// Waits until a request from this server is answered on `other`.
+    pub async fn reaches(&self, other: &Self) {
+        let (near, far) = (self.client().await, other.client().await);
+        let subject = far.new_inbox();
+        let mut requests = far.subscribe(subject.clone()).await.unwrap();
+        let echo = tokio::spawn(async move {
+            while let Some(request) = requests.next().await {
+                far.publish(request.reply.unwrap(), request.payload).await.unwrap();
+            }
+        });
+        eventually("the servers are joined", async || {
+            let request = Request::new().timeout(Some(Duration::from_millis(250)));
+            near.send_request(subject.clone(), request).await.is_ok()
+        })
+        .await;
+        echo.abort();
+    }
+
+    /// Has the running server take another configuration.
+    pub fn reload(&self, config: &str) {
+        self.write_config(config);
+        self.process().signal("HUP");
+    }
+
+    /// Begins the shutdown by which NATS is upgraded.
+    pub fn enter_lame_duck_mode(&self) {
+        self.process().signal("USR2");
+    }
+
+    fn write_config(&self, config: &str) {
+        let path = self.folder.path().join("nats.conf");
+        fs::write(path, format!("host: 127.0.0.1\n{config}\n")).unwrap();
     }
 
     pub fn url(&self) -> String {
@@ -48,6 +99,10 @@ impl Server {
 
     pub fn process(&self) -> &Process {
         self.process.as_ref().expect("the server is running")
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.process.as_mut().is_none_or(Process::has_ended)
     }
 
     pub fn kill(&mut self) {
@@ -73,17 +128,8 @@ impl Server {
         // The server writes this file once it is listening.
         let ports = folder.join(format!("nats-server_{}.ports", process.id()));
         self.port = loop {
-            if let Some(ports) =
-                fs::read(&ports).ok().and_then(|text| serde_json::from_slice::<Value>(&text).ok())
-            {
-                break ports["nats"][0]
-                    .as_str()
-                    .unwrap()
-                    .rsplit(':')
-                    .next()
-                    .unwrap()
-                    .parse()
-                    .unwrap();
+            if let Some(port) = listening_port(&ports) {
+                break port;
             }
             assert!(
                 !process.has_ended(),
@@ -94,6 +140,16 @@ impl Server {
         };
         self.process = Some(process);
     }
+}
+
+fn listening_port(ports_file: &Path) -> Option<i32> {
+    let ports: Value = serde_json::from_slice(&fs::read(ports_file).ok()?).ok()?;
+    ports["nats"][0].as_str()?.rsplit(':').next()?.parse().ok()
+}
+
+/// A loopback port that was free a moment ago.
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 /// Makes one request as any NATS client would. `None` is no responder, or no reply.

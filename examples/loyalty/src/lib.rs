@@ -1,8 +1,9 @@
 //! A loyalty program as ten lookups: members earn points, which unlock tiers and rewards.
 
+pub mod api;
 mod model;
 mod reads;
-mod scalars;
+pub mod scalars;
 mod store;
 mod writes;
 
@@ -12,7 +13,8 @@ use anyhow::Result;
 use redb::{Database, backends::InMemoryBackend};
 use triggers_core::Service;
 
-use model::{Member, Reward};
+use api::Reward;
+use model::Member;
 use scalars::MemberId;
 use store::Store;
 
@@ -34,21 +36,21 @@ impl State {
 pub fn service(db: Database) -> Result<Service> {
     let rewards = serde_json::from_str(include_str!("../rewards.json"))?;
     let state = Arc::new(State { store: Store::new(db)?, rewards });
-    Ok(Service::builder("loyalty")
-        .lookup_with("member", state.clone(), reads::member)
-        .lookup_with("standing", state.clone(), reads::standing)
-        .lookup_with("activity", state.clone(), reads::activity)
-        .lookup_with("quote", state.clone(), reads::quote)
-        .lookup_with("receipt", state.clone(), reads::receipt)
-        .lookup_with("reward", state.clone(), reads::reward)
-        .lookup_with("eligibility", state.clone(), reads::eligibility)
-        .lookup_with("best_reward", state.clone(), reads::best_reward)
-        .lookup_with("enroll", state.clone(), writes::enroll)
-        .lookup_with("earn", state, writes::earn)
+    Ok(Service::builder(api::SERVICE)
+        .lookup_blocking(api::MEMBER, state.clone(), reads::member)
+        .lookup_blocking(api::STANDING, state.clone(), reads::standing)
+        .lookup_blocking(api::ACTIVITY, state.clone(), reads::activity)
+        .lookup_blocking(api::QUOTE, state.clone(), reads::quote)
+        .lookup_blocking(api::RECEIPT, state.clone(), reads::receipt)
+        .lookup_with(api::REWARD, state.clone(), reads::reward)
+        .lookup_blocking(api::ELIGIBILITY, state.clone(), reads::eligibility)
+        .lookup_blocking(api::BEST_REWARD, state.clone(), reads::best_reward)
+        .lookup_blocking(api::ENROLL, state.clone(), writes::enroll)
+        .lookup_blocking(api::EARN, state, writes::earn)
         .build()?)
 }
 
-/// For tests and for printing the manifest, which should leave no file behind.
+/// For tests, which should leave no file behind.
 pub fn in_memory() -> Result<Service> {
     service(Database::builder().create_with_backend(InMemoryBackend::new())?)
 }

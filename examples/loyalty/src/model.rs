@@ -1,49 +1,27 @@
-//! The program's records and rules. A struct that serde stores or loads is also a lookup's own.
+//! The program's records and rules.
 
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde::{Deserialize, Serialize};
-use triggers_core::{LookupError, LookupParams, LookupResult};
+use triggers_core::LookupError;
 
-use crate::scalars::{MemberId, Points, Tier, Timestamp};
+use crate::api::{Purchase, Receipt, Reward};
+use crate::scalars::{Amount, Points, Tier, Timestamp};
 
-#[derive(Serialize, Deserialize, LookupResult)]
+#[derive(Serialize, Deserialize)]
 pub struct Member {
     /// Stored for billing, and kept out of flows.
-    #[manifest(skip)]
     pub email: String,
     pub joined_at: Timestamp,
     pub points: Points,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_purchase_at: Option<Timestamp>,
 }
 
-#[derive(Serialize, Deserialize, PartialEq, LookupParams)]
-pub struct Purchase {
-    pub idempotency_key: String,
-    pub member_id: MemberId,
-    /// Text on the wire, because a double cannot hold money exactly.
-    #[manifest(display)]
-    pub amount: Decimal,
-    pub paid_at: Timestamp,
-}
-
-#[derive(Serialize, Deserialize, LookupResult)]
-pub struct Receipt {
-    /// Kept to tell a replay from another purchase under the same key.
-    #[manifest(skip)]
+/// The purchase is kept to tell a replay from another purchase under the same key.
+#[derive(Serialize, Deserialize)]
+pub struct Sale {
     pub purchase: Purchase,
-    pub earned: Points,
-    pub balance: Points,
-}
-
-/// An entry of `rewards.json`.
-#[derive(Clone, Deserialize, LookupResult)]
-pub struct Reward {
-    pub sku: String,
-    pub cost: Points,
-    pub min_tier: Tier,
-    #[manifest(display)]
-    pub cash_value: Option<Decimal>,
+    #[serde(flatten)]
+    pub receipt: Receipt,
 }
 
 const THRESHOLDS: [(Tier, u32); 2] = [(Tier::Silver, 500), (Tier::Gold, 2000)];
@@ -60,13 +38,13 @@ impl Member {
         Some((tier, Points(from - self.points.0)))
     }
 
-    pub fn earns(&self, amount: Decimal) -> Result<Points, LookupError> {
+    pub fn earns(&self, amount: Amount) -> Result<Points, LookupError> {
         let rate = match self.tier() {
             Tier::Bronze => Decimal::ONE,
             Tier::Silver => Decimal::new(15, 1),
             Tier::Gold => Decimal::TWO,
         };
-        let points = amount.checked_mul(rate).and_then(|points| points.floor().to_u32());
+        let points = amount.get().checked_mul(rate).and_then(|points| points.floor().to_u32());
         points.map(Points).ok_or_else(|| LookupError::public("the amount is out of range"))
     }
 

@@ -1,18 +1,20 @@
 //! Values that fit in one field, both in a stored row and on the wire.
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Utc};
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use triggers_core::{CustomScalar, LookupScalar};
+use triggers_core::LookupScalar;
+use triggers_core::via::Rfc3339;
 use uuid::Uuid;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, LookupScalar)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, LookupScalar)]
 #[manifest(display)]
 pub struct MemberId(pub Uuid);
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, LookupScalar)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, LookupScalar)]
 pub struct Points(pub u32);
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, LookupScalar)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, LookupScalar)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
     Bronze,
@@ -20,18 +22,29 @@ pub enum Tier {
     Gold,
 }
 
-/// Sent as RFC 3339, which chrono's `Display` is not.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, LookupScalar,
+)]
+#[manifest(via = Rfc3339)]
 pub struct Timestamp(pub DateTime<Utc>);
 
-impl CustomScalar for Timestamp {
-    type Wire = String;
+/// Money that was paid. It travels as text, because a double cannot hold it exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, LookupScalar)]
+#[manifest(display)]
+pub struct Amount(Decimal);
 
-    fn from_wire(text: String) -> Option<Self> {
-        text.parse().ok().map(Self)
+/// A request is read through this too, so no handler sees a negative amount.
+impl TryFrom<Decimal> for Amount {
+    type Error = anyhow::Error;
+
+    fn try_from(amount: Decimal) -> anyhow::Result<Self> {
+        anyhow::ensure!(amount >= Decimal::ZERO, "an amount cannot be negative");
+        Ok(Self(amount))
     }
+}
 
-    fn to_wire(&self) -> Option<String> {
-        Some(self.0.to_rfc3339_opts(SecondsFormat::AutoSi, true))
+impl Amount {
+    pub fn get(self) -> Decimal {
+        self.0
     }
 }

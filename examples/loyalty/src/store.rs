@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTransaction};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::model::{Member, Receipt};
+use crate::model::{Member, Sale};
 
 pub trait Row: Serialize + DeserializeOwned {
     const TABLE: TableDefinition<'static, &'static str, &'static [u8]>;
@@ -14,7 +14,7 @@ impl Row for Member {
     const TABLE: TableDefinition<'static, &str, &[u8]> = TableDefinition::new("members");
 }
 
-impl Row for Receipt {
+impl Row for Sale {
     const TABLE: TableDefinition<'static, &str, &[u8]> = TableDefinition::new("receipts");
 }
 
@@ -25,7 +25,7 @@ impl Store {
         // A read cannot open a table that no write has made.
         let txn = db.begin_write()?;
         txn.open_table(Member::TABLE)?;
-        txn.open_table(Receipt::TABLE)?;
+        txn.open_table(Sale::TABLE)?;
         txn.commit()?;
         Ok(Self(db))
     }

@@ -1,29 +1,18 @@
 //! Lookups that write. A flow may drive one twice, so a replay must change nothing.
-//! Neither awaits, so cancellation cannot split a transaction.
+//! A blocking handler is never cancelled, so a deadline cannot split a transaction.
 
 use std::sync::Arc;
 
 use anyhow::Context;
 use chrono::Utc;
-use triggers_core::{Answer, LookupError, LookupParams, LookupResult};
+use triggers_core::{Answer, LookupError};
 
 use crate::State;
-use crate::model::{Member, Purchase, Receipt};
-use crate::scalars::{MemberId, Points, Timestamp};
+use crate::api::{Application, Enrollment, Purchase, Receipt};
+use crate::model::{Member, Sale};
+use crate::scalars::{Points, Timestamp};
 
-/// The caller picks the id, so it is also the idempotency key.
-#[derive(LookupParams)]
-pub struct Application {
-    member_id: MemberId,
-    email: String,
-}
-
-#[derive(LookupResult)]
-pub struct Enrollment {
-    joined_at: Timestamp,
-}
-
-pub async fn enroll(state: Arc<State>, p: Application) -> Answer<Enrollment> {
+pub fn enroll(state: Arc<State>, p: Application) -> Answer<Enrollment> {
     let key = p.member_id.0.to_string();
     let txn = state.store.begin()?;
     if let Some(Member { joined_at, .. }) = txn.get(&key)? {
@@ -38,13 +27,13 @@ pub async fn enroll(state: Arc<State>, p: Application) -> Answer<Enrollment> {
     Ok(Some(Enrollment { joined_at }))
 }
 
-pub async fn earn(state: Arc<State>, purchase: Purchase) -> Answer<Receipt> {
+pub fn earn(state: Arc<State>, purchase: Purchase) -> Answer<Receipt> {
     let txn = state.store.begin()?;
-    if let Some(first) = txn.get::<Receipt>(&purchase.idempotency_key)? {
+    if let Some(first) = txn.get::<Sale>(&purchase.idempotency_key)? {
         if first.purchase != purchase {
             return Err(LookupError::public("the key belongs to another purchase"));
         }
-        return Ok(Some(first));
+        return Ok(Some(first.receipt));
     }
     let key = purchase.member_id.0.to_string();
     let Some(mut member) = txn.get::<Member>(&key)? else { return Ok(None) };
@@ -53,9 +42,9 @@ pub async fn earn(state: Arc<State>, purchase: Purchase) -> Answer<Receipt> {
     // Purchases may arrive out of order.
     member.last_purchase_at = member.last_purchase_at.max(Some(purchase.paid_at));
 
-    let receipt = Receipt { purchase, earned, balance: member.points };
+    let sale = Sale { purchase, receipt: Receipt { earned, balance: member.points } };
     txn.put(&key, &member)?;
-    txn.put(&receipt.purchase.idempotency_key, &receipt)?;
+    txn.put(&sale.purchase.idempotency_key, &sale)?;
     txn.commit()?;
-    Ok(Some(receipt))
+    Ok(Some(sale.receipt))
 }

@@ -1,100 +1,104 @@
-use serde_json::{Value, json};
-use triggers_core::Service;
+use loyalty::api::{
+    self, Application, Basket, ByKey, ByMember, BySku, Claim, Purchase, Receipt, Since,
+};
+use loyalty::scalars::{Amount, MemberId, Points, Tier, Timestamp};
+use rust_decimal::Decimal;
+use triggers_core::{CallError, Service};
 
-const ID: &str = "6f1c2a52-8d0e-4b7a-9c35-0e4d5b6a7f81";
-const PAID_AT: &str = "2026-03-01T12:00:00Z";
+const ID: MemberId = MemberId(uuid::uuid!("6f1c2a52-8d0e-4b7a-9c35-0e4d5b6a7f81"));
+const MEMBER: ByMember = ByMember { member_id: ID };
 
-async fn call(service: &Service, lookup: &str, params: Value) -> Value {
-    let request = json!({ "params": params }).to_string();
-    serde_json::from_slice(&service.answer(lookup, request.as_bytes()).await).unwrap()
+fn time(text: &str) -> Timestamp {
+    Timestamp(text.parse().unwrap())
 }
 
-fn found(fields: Value) -> Value {
-    json!({ "found": true, "fields": fields })
+fn paid_at() -> Timestamp {
+    time("2026-03-01T12:00:00Z")
 }
 
-fn purchase(key: &str, amount: &str) -> Value {
-    json!({ "idempotency_key": key, "member_id": ID, "amount": amount, "paid_at": PAID_AT })
+fn amount(text: &str) -> Amount {
+    text.parse::<Decimal>().unwrap().try_into().unwrap()
 }
 
-async fn enroll(service: &Service) -> Value {
-    call(service, "enroll", json!({ "member_id": ID, "email": "member@example.com" })).await
-}
-
-async fn with_a_silver_member() -> Service {
-    let service = loyalty::in_memory().unwrap();
-    enroll(&service).await;
-    call(&service, "earn", purchase("sale-1", "650.99")).await;
-    service
-}
-
-#[tokio::test]
-async fn reads_give_what_was_written() {
-    let service = with_a_silver_member().await;
-    let joined_at = &enroll(&service).await["fields"]["joined_at"];
-    let member = || json!({ "member_id": ID });
-    let cases = [
-        (
-            "member",
-            member(),
-            json!({ "joined_at": joined_at, "points": 650, "last_purchase_at": PAID_AT }),
-        ),
-        (
-            "standing",
-            member(),
-            json!({ "tier": "silver", "next_tier": "gold", "points_to_go": 1350 }),
-        ),
-        ("activity", json!({ "member_id": ID, "since": PAID_AT }), json!({ "is_active": true })),
-        (
-            "activity",
-            json!({ "member_id": ID, "since": "2026-04-01T00:00:00Z" }),
-            json!({ "is_active": false }),
-        ),
-        ("quote", json!({ "member_id": ID, "amount": "10.90" }), json!({ "points": 16 })),
-        (
-            "receipt",
-            json!({ "idempotency_key": "sale-1" }),
-            json!({ "earned": 650, "balance": 650 }),
-        ),
-        (
-            "reward",
-            json!({ "sku": "lounge" }),
-            json!({ "sku": "lounge", "cost": 500, "min_tier": "gold" }),
-        ),
-        ("eligibility", json!({ "member_id": ID, "sku": "coffee" }), json!({ "can_claim": true })),
-        ("eligibility", json!({ "member_id": ID, "sku": "lounge" }), json!({ "can_claim": false })),
-        (
-            "best_reward",
-            member(),
-            json!({ "sku": "voucher", "cost": 600, "min_tier": "silver", "cash_value": "25.00" }),
-        ),
-    ];
-    for (lookup, params, fields) in cases {
-        assert_eq!(call(&service, lookup, params).await, found(fields), "{lookup}");
+fn purchase(key: &str, paid: &str) -> Purchase {
+    Purchase {
+        idempotency_key: key.into(),
+        member_id: ID,
+        amount: amount(paid),
+        paid_at: paid_at(),
     }
 }
 
-#[tokio::test]
-async fn a_replay_gives_the_first_result_and_writes_nothing() {
-    let service = with_a_silver_member().await;
-    assert_eq!(enroll(&service).await, enroll(&service).await);
-    let replay = call(&service, "earn", purchase("sale-1", "650.99")).await;
-    assert_eq!(replay, found(json!({ "earned": 650, "balance": 650 })));
-    let next = call(&service, "earn", purchase("sale-2", "100")).await;
-    assert_eq!(next, found(json!({ "earned": 150, "balance": 800 })));
+fn application() -> Application {
+    Application { member_id: ID, email: "member@example.com".into() }
+}
+
+fn receipt(earned: u32, balance: u32) -> Option<Receipt> {
+    Some(Receipt { earned: Points(earned), balance: Points(balance) })
+}
+
+async fn with_a_silver_member() -> anyhow::Result<Service> {
+    let service = loyalty::in_memory()?;
+    service.call(api::ENROLL, &application()).await?;
+    service.call(api::EARN, &purchase("sale-1", "650.99")).await?;
+    Ok(service)
 }
 
 #[tokio::test]
-async fn a_bad_purchase_is_an_error() {
-    let service = with_a_silver_member().await;
-    let reused = call(&service, "earn", purchase("sale-1", "5")).await;
-    assert_eq!(reused, json!({ "error": "the key belongs to another purchase" }));
-    let negative = call(&service, "earn", purchase("sale-2", "-0.01")).await;
-    assert_eq!(negative, json!({ "error": "the amount is out of range" }));
+async fn reads_give_what_was_written() -> anyhow::Result<()> {
+    let service = with_a_silver_member().await?;
+    let profile = service.call(api::MEMBER, &MEMBER).await?.unwrap();
+    assert_eq!((profile.points, profile.last_purchase_at), (Points(650), Some(paid_at())));
+    let standing = service.call(api::STANDING, &MEMBER).await?.unwrap();
+    assert_eq!((standing.tier, standing.points_to_go), (Tier::Silver, Some(Points(1350))));
+    for (since, is_active) in [(paid_at(), true), (time("2026-04-01T00:00:00Z"), false)] {
+        let activity = service.call(api::ACTIVITY, &Since { member_id: ID, since }).await?;
+        assert_eq!(activity.unwrap().is_active, is_active);
+    }
+    let basket = Basket { member_id: ID, amount: amount("10.90") };
+    assert_eq!(service.call(api::QUOTE, &basket).await?.unwrap().points, Points(16));
+    let key = ByKey { idempotency_key: "sale-1".into() };
+    assert_eq!(service.call(api::RECEIPT, &key).await?, receipt(650, 650));
+    Ok(())
 }
 
 #[tokio::test]
-async fn an_unknown_member_is_not_found() {
-    let service = loyalty::in_memory().unwrap();
-    assert_eq!(call(&service, "earn", purchase("sale-1", "5")).await, json!({ "found": false }));
+async fn rewards_follow_points_and_tiers() -> anyhow::Result<()> {
+    let service = with_a_silver_member().await?;
+    let lounge = service.call(api::REWARD, &BySku { sku: "lounge".into() }).await?.unwrap();
+    assert_eq!((lounge.min_tier, lounge.cash_value), (Tier::Gold, None));
+    for (sku, can_claim) in [("coffee", true), ("lounge", false)] {
+        let claim = Claim { member_id: ID, sku: sku.into() };
+        assert_eq!(service.call(api::ELIGIBILITY, &claim).await?.unwrap().can_claim, can_claim);
+    }
+    let best = service.call(api::BEST_REWARD, &MEMBER).await?.unwrap();
+    assert_eq!((&*best.sku, best.cash_value), ("voucher", Some(Decimal::new(25, 0))));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_replay_gives_the_first_result_and_writes_nothing() -> anyhow::Result<()> {
+    let service = with_a_silver_member().await?;
+    let enroll = async || service.call(api::ENROLL, &application()).await;
+    assert_eq!(enroll().await?, enroll().await?);
+    assert_eq!(service.call(api::EARN, &purchase("sale-1", "650.99")).await?, receipt(650, 650));
+    assert_eq!(service.call(api::EARN, &purchase("sale-2", "100")).await?, receipt(150, 800));
+    let reused = service.call(api::EARN, &purchase("sale-1", "5")).await;
+    assert_eq!(reused, Err(CallError::Service("the key belongs to another purchase".into())));
+    Ok(())
+}
+
+/// No `Amount` can be negative, so this request has to be written out.
+#[tokio::test]
+async fn a_negative_amount_never_reaches_a_handler() -> anyhow::Result<()> {
+    let request = format!(r#"{{"params":{{"member_id":"{}","amount":"-0.01"}}}}"#, ID.0);
+    let reply = loyalty::in_memory()?.answer("quote", request.as_bytes()).await;
+    assert_eq!(reply, br#"{"error":"param `amount` must be a string that is a valid `Amount`"}"#);
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_unknown_member_is_not_found() -> anyhow::Result<()> {
+    assert_eq!(loyalty::in_memory()?.call(api::EARN, &purchase("sale-1", "5")).await?, None);
+    Ok(())
 }

@@ -1,8 +1,5 @@
-//! What must not compile. `ci` builds this with `--cfg refused`, and looks for the refusal's code.
-#![cfg(refused)]
-
-/// A till's sale may have no member, so it must never become a lookup's params.
-#[derive(serde::Deserialize, triggers_core::LookupParams)]
-struct Sale {
-    member_id: Option<String>,
+/// Each file in that folder must fail to compile, with the code and on the line that it marks.
+#[test]
+fn what_must_not_be_a_lookup_is_refused() {
+    triggers_core::testing::assert_refused("tests/refused");
 }

@@ -132,9 +132,7 @@ impl Reply {
     pub fn read(body: Option<&[u8]>) -> Self {
         let Some(body) = body else { return Self::Silence };
         match __command::read_with_raw_fields(body) {
-            Ok(Some(fields)) => {
-                serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found)
-            }
+            Ok(Some(fields)) => serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found),
             Ok(None) => Self::Absent,
             Err(CallError::Service(_)) => Self::Error,
             Err(_) => Self::Malformed,

@@ -2,22 +2,19 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::{Arc, Mutex};
 
 use serde_json::Value as Json;
-use tokio::time::{Instant, timeout_at};
 
-use super::breaker::Breaker;
-use super::limits::{Attempt, Limits};
-use super::meters::Meters;
+use super::attempt::Attempt;
 use super::outcome::{Degraded, Outcome};
 use super::pins::Pins;
-use super::transport::{Target, Transport, lock};
+use crate::CallError;
 use crate::binding::expression::Expression;
 use crate::binding::{self, Binding, Record};
+use crate::client::Client;
+use crate::client::target::{Called, Target, Wait};
 use crate::manifest::{self, BuildError, Declaration, Field, Violation};
 use crate::wire::dynamic::{self as caller, Slot};
-use crate::CallError;
 
 /// What a flow says about one lookup node.
 #[derive(Clone, Copy, Debug)]
@@ -42,10 +39,6 @@ pub struct Node {
     results: Vec<Slot>,
     /// Each result's name on the record.
     merged_names: Vec<String>,
-    transport: Arc<Transport>,
-    breaker: Arc<Mutex<Breaker>>,
-    limits: Limits,
-    meters: Meters,
 }
 
 enum Source {
@@ -55,11 +48,7 @@ enum Source {
 }
 
 impl Node {
-    pub(super) fn new(
-        spec: NodeSpec<'_>,
-        transport: Arc<Transport>,
-        limits: Limits,
-    ) -> Result<Self, BuildError> {
+    pub(super) fn new(spec: NodeSpec<'_>, client: &Client) -> Result<Self, BuildError> {
         let NodeSpec { id, service, declaration, lookup_ref, .. } = spec;
         let mut problems = declaration.violations();
         problems.extend(manifest::bad_name("service", service));
@@ -69,8 +58,7 @@ impl Node {
             return Err(BuildError::new("node", id, problems));
         }
         let results: Vec<_> = declaration.result_fields.iter().filter_map(slot).collect();
-        let target = Target::new(service, &declaration.name);
-        let node = Self {
+        Ok(Self {
             id: id.to_owned(),
             params,
             merged_names: results
@@ -78,14 +66,8 @@ impl Node {
                 .map(|slot| binding::merged_name(lookup_ref, &slot.name))
                 .collect(),
             results,
-            breaker: transport.breaker(&target),
-            meters: Meters::new(service, &declaration.name),
-            target,
-            transport,
-            limits,
-        };
-        node.meters.breaker.set(lock(&node.breaker).level());
-        Ok(node)
+            target: Target::new(service, &declaration.name, &client.transport, client.limits),
+        })
     }
 
     /// Resolves the lookup for `record`, with at most one request. If the port is `ok`, the result
@@ -117,7 +99,7 @@ impl Node {
                 Err(outcome) => outcome,
             },
         };
-        self.meters.count(&outcome);
+        self.target.count(outcome.metric());
         outcome
     }
 
@@ -126,62 +108,32 @@ impl Node {
         record: &Record,
         attempt: &mut Attempt,
     ) -> Result<Vec<Option<Json>>, Outcome> {
-        let start = Instant::now();
-        // Asked before the params are evaluated, but a probe is spent only on a request that is sent.
-        if lock(&self.breaker).refuses(start, &self.limits) {
+        // Asked first, so that an open breaker costs no evaluation.
+        if self.target.is_open() {
             return Err(Outcome::Degraded(Degraded::BreakerOpen));
         }
         let request = self.request(record).map_err(Outcome::InvalidParams)?;
-        let wait = attempt.remaining().min(self.limits.timeout());
-        if wait.is_zero() {
-            return Err(Outcome::Degraded(Degraded::BudgetExhausted));
-        }
-        let permit = self
-            .with_breaker(|breaker| breaker.admit(start, &self.limits))
-            .ok_or(Outcome::Degraded(Degraded::BreakerOpen))?;
-
-        let result =
-            match timeout_at(start + wait, self.transport.request(&self.target, request)).await {
-                Ok(Some(reply)) => match caller::check_reply(&reply, &self.results) {
-                    Ok(Some(values)) => Ok(values),
-                    Ok(None) => Err(Outcome::NotFound),
-                    Err(CallError::Service(text)) => Err(Outcome::Error(text)),
-                    Err(fault) => Err(Outcome::MalformedReply(fault.to_string())),
-                },
-                Ok(None) => Err(Outcome::Degraded(Degraded::NoResponder)),
-                // Cut short by earlier lookups, which is not this service's fault.
-                Err(_) if wait < self.limits.timeout() && !attempt.spent.is_zero() => {
-                    Err(Outcome::Degraded(Degraded::BudgetExhausted))
-                }
-                Err(_) => Err(Outcome::Degraded(Degraded::Timeout)),
-            };
-
-        let end = Instant::now();
-        attempt.spent += end - start;
-        self.meters.duration.record(end - start);
-        if let Some(succeeded) = result.as_ref().map_or_else(Outcome::health, |_| Some(true)) {
-            self.with_breaker(|breaker| breaker.record(permit, succeeded, end, &self.limits));
-        }
-        result
-    }
-
-    fn with_breaker<T>(&self, step: impl FnOnce(&mut Breaker) -> T) -> T {
-        let mut breaker = lock(&self.breaker);
-        let (before, result) = (breaker.level(), step(&mut breaker));
-        if breaker.level() != before {
-            self.meters.breaker.set(breaker.level());
-            let (service, lookup) = (&*self.target.service, &*self.target.lookup);
-            match (before, breaker.level()) {
-                (0, _) => tracing::warn!(service, lookup, "the breaker has opened"),
-                (_, 0) => tracing::info!(service, lookup, "the breaker has closed"),
-                _ => {}
+        let wait = match attempt.remaining() {
+            left if left.is_zero() => return Err(Outcome::Degraded(Degraded::BudgetExhausted)),
+            left if left >= self.target.limits.timeout() => Wait::Timeout,
+            left if attempt.spent.is_zero() => Wait::WholeBudget(left),
+            left => Wait::RestOfBudget(left),
+        };
+        let read = |reply: &[u8]| caller::check_reply(reply, &self.results);
+        let Called { result, waited } = self.target.call(request, wait, read).await;
+        attempt.spent += waited;
+        match (result, wait) {
+            (Ok(Some(values)), _) => Ok(values),
+            (Ok(None), _) => Err(Outcome::NotFound),
+            (Err(CallError::Timeout), Wait::RestOfBudget(_)) => {
+                Err(Outcome::Degraded(Degraded::BudgetExhausted))
             }
+            (Err(error), _) => Err(Outcome::of_error(error)),
         }
-        result
     }
 
     fn request(&self, record: &Record) -> Result<Vec<u8>, String> {
-        let body = caller::encode_request(self.params.iter().map(|(slot, source)| {
+        caller::encode_request(self.params.iter().map(|(slot, source)| {
             let value = match source {
                 Source::Field(name) => Cow::Borrowed(record.get(name).unwrap_or(&Json::Null)),
                 Source::Constant(value) => Cow::Borrowed(value),
@@ -192,13 +144,7 @@ impl Node {
                 ),
             };
             Ok((slot, value))
-        }))?;
-        match self.transport.max_request() {
-            limit if body.len() > limit => {
-                Err(format!("the request is {} bytes, and the server takes {limit}", body.len()))
-            }
-            _ => Ok(body),
-        }
+        }))
     }
 
     fn merge(&self, values: Vec<Option<Json>>, record: &mut Record) {

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::call_error::CallError;
+use crate::client::meters::{LABELS, Label};
+
 /// How a node's run ended. No text in it shows a param's value, though a service's own error may.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use = "the flow goes on from this outcome's port"]
@@ -21,6 +24,9 @@ pub enum Outcome {
     InvalidParams(String),
     /// The reply breaks the contract or the declaration.
     MalformedReply(String),
+    /// The NATS server does not let this user publish to the lookup's subject, and says this. The
+    /// event shows it as `lookup_no_responder`, the nearest of the contract's reasons.
+    Denied(String),
     /// No answer could be had.
     Degraded(Degraded),
 }
@@ -69,51 +75,46 @@ impl Outcome {
 
     /// What to record for the node.
     pub fn event(&self) -> NodeEvent {
-        NodeEvent {
-            status: "ok",
-            degraded: if let Self::Degraded(reason) = self { Some(*reason) } else { None },
-        }
+        let degraded = match self {
+            Self::Degraded(reason) => Some(*reason),
+            Self::Denied(_) => Some(Degraded::NoResponder),
+            _ => None,
+        };
+        NodeEvent { status: "ok", degraded }
     }
 
     /// The `result` label of `triggers_v2_lookup_results_total`, such as `not_found`.
     pub fn label(&self) -> &'static str {
-        Self::LABELS[self.index()]
+        LABELS[self.metric() as usize]
     }
 
-    pub(super) const LABELS: [&str; 10] = [
-        "found",
-        "pinned",
-        "not_found",
-        "error",
-        "invalid_params",
-        "malformed_reply",
-        "timeout",
-        "no_responder",
-        "breaker_open",
-        "budget_exhausted",
-    ];
-
-    pub(super) fn index(&self) -> usize {
+    pub(super) fn metric(&self) -> Label {
         match self {
-            Self::Found => 0,
-            Self::Pinned => 1,
-            Self::NotFound => 2,
-            Self::Error(_) => 3,
-            Self::InvalidParams(_) => 4,
-            Self::MalformedReply(_) => 5,
-            Self::Degraded(reason) => 6 + *reason as usize,
+            Self::Found => Label::Found,
+            Self::Pinned => Label::Pinned,
+            Self::NotFound => Label::NotFound,
+            Self::Error(_) => Label::Error,
+            Self::InvalidParams(_) => Label::InvalidParams,
+            Self::MalformedReply(_) => Label::MalformedReply,
+            Self::Denied(_) => Label::Denied,
+            Self::Degraded(Degraded::Timeout) => Label::Timeout,
+            Self::Degraded(Degraded::NoResponder) => Label::NoResponder,
+            Self::Degraded(Degraded::BreakerOpen) => Label::BreakerOpen,
+            Self::Degraded(Degraded::BudgetExhausted) => Label::BudgetExhausted,
         }
     }
 
-    /// What this says of the service's health. An error reply says nothing: one tenant's bad ids
-    /// must not open the breaker for all.
-    pub(super) fn health(&self) -> Option<bool> {
-        match self {
-            Self::Found | Self::NotFound => Some(true),
-            Self::MalformedReply(_) | Self::Degraded(Degraded::Timeout | Degraded::NoResponder) => {
-                Some(false)
+    pub(super) fn of_error(error: CallError) -> Self {
+        match error {
+            CallError::Service(text) => Self::Error(text),
+            CallError::InvalidParams(text) => Self::InvalidParams(text),
+            CallError::MalformedReply(text) | CallError::UnexpectedFields(text) => {
+                Self::MalformedReply(text)
             }
-            _ => None,
+            CallError::Denied(text) => Self::Denied(text),
+            CallError::Timeout => Self::Degraded(Degraded::Timeout),
+            CallError::NoResponder => Self::Degraded(Degraded::NoResponder),
+            CallError::BreakerOpen => Self::Degraded(Degraded::BreakerOpen),
         }
     }
 }
@@ -121,21 +122,20 @@ impl Outcome {
 /// Says in words what happened.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Found => "found",
-            Self::Pinned => "found by an earlier run",
-            Self::NotFound => "no such record",
-            Self::Error(text) => return write!(f, "the service answered with an error: {text}"),
-            Self::InvalidParams(text) | Self::MalformedReply(text) => text,
-            Self::Degraded(Degraded::Timeout) => "no reply came within the timeout",
-            Self::Degraded(Degraded::NoResponder) => "nothing is serving this lookup",
-            Self::Degraded(Degraded::BreakerOpen) => {
-                "the breaker is open after consecutive failures"
-            }
+        match self {
+            Self::Found => f.write_str("found"),
+            Self::Pinned => f.write_str("found by an earlier run"),
+            Self::NotFound => f.write_str("no such record"),
+            Self::Error(text) => CallError::Service(text.clone()).fmt(f),
+            Self::InvalidParams(text) | Self::MalformedReply(text) => f.write_str(text),
+            Self::Denied(text) => CallError::Denied(text.clone()).fmt(f),
+            Self::Degraded(Degraded::Timeout) => CallError::Timeout.fmt(f),
+            Self::Degraded(Degraded::NoResponder) => CallError::NoResponder.fmt(f),
+            Self::Degraded(Degraded::BreakerOpen) => CallError::BreakerOpen.fmt(f),
             Self::Degraded(Degraded::BudgetExhausted) => {
-                "this attempt has spent its budget for lookups"
+                f.write_str("this attempt has spent its budget for lookups")
             }
-        })
+        }
     }
 }
 

@@ -8,9 +8,9 @@ mod violation;
 
 use std::fmt;
 
-#[cfg(feature = "flow")]
-pub(crate) use contract::bad_name;
 pub use builder::ManifestBuilder;
+#[cfg(any(feature = "flow", feature = "client"))]
+pub(crate) use contract::bad_name;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 pub use violation::{BuildError, Violation};

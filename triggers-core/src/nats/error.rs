@@ -37,7 +37,9 @@ impl ConnectError {
 
     /// The client's failure to connect to `servers`, which must hold no credentials.
     pub(super) fn from_client(servers: &str, error: async_nats::ConnectError) -> Self {
-        use async_nats::ConnectErrorKind::{Authentication, AuthorizationViolation, Tls};
+        use async_nats::ConnectErrorKind::{
+            Authentication, AuthorizationViolation, Configuration, Tls,
+        };
         let (kind, fix) = match error.kind() {
             Authentication | AuthorizationViolation => {
                 (ConnectErrorKind::Authentication, "check the credentials")
@@ -46,10 +48,19 @@ impl ConnectError {
                 ConnectErrorKind::Tls,
                 "check the certificates, and the host name that they are for",
             ),
+            Configuration => (ConnectErrorKind::Tls, "correct the options"),
             _ => (ConnectErrorKind::Unreachable, "check that a server is running there"),
         };
         let message = format!("cannot connect to NATS at {servers}: {error}; {fix}");
         Self { kind, message, source: Some(Arc::new(error)) }
+    }
+
+    /// The client refused the subject of the inbox that begins with `prefix`.
+    #[cfg(feature = "client")]
+    pub(crate) fn of_inbox(prefix: &str, error: &async_nats::SubscribeError) -> Self {
+        let message =
+            format!("cannot subscribe to the inbox {prefix:?}: {error}; check its prefix");
+        Self::new(ConnectErrorKind::SubscriptionDenied, message)
     }
 
     /// What went wrong.

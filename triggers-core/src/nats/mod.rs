@@ -1,12 +1,17 @@
 //! The contract's NATS names, and the connection that serving and calling share.
 
-pub(crate) mod connect;
+mod connector;
 mod error;
+mod events;
 mod link;
+mod options;
+mod servers;
 
-pub use async_nats::ConnectOptions;
+pub use async_nats::Event;
+pub(crate) use connector::Connector;
 pub use error::{ConnectError, ConnectErrorKind};
-pub(crate) use link::Link;
+pub(crate) use link::{HANDOVER, Link};
+pub use options::ConnectOptions;
 
 /// The subject that a lookup's requests go to.
 pub fn subject(service: &str, lookup: &str) -> String {

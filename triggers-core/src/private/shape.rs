@@ -11,7 +11,16 @@ impl Shape {
     pub(super) const fn of<T>(codec: Codec<T>) -> Self {
         let Codec { kind, sent_as, expected, hides_checks, is_builtin, .. } = codec;
         let (fill, send) = (None, None);
-        Self { kind, declared: sent_as, required: true, expected, hides_checks, is_builtin, fill, send }
+        Self {
+            kind,
+            declared: sent_as,
+            required: true,
+            expected,
+            hides_checks,
+            is_builtin,
+            fill,
+            send,
+        }
     }
 
     /// What `codec` says, with functions that only mark the directions in which it travels. It is

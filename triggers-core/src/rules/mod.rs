@@ -70,9 +70,9 @@ where
     const SHAPE: &'static Shape = Plain::<bool>::SHAPE;
 }
 
-struct Decoy<T>(PhantomData<T>);
+pub(crate) struct Decoy<T: ?Sized>(PhantomData<T>);
 
-trait Never {}
+pub(crate) trait Never {}
 
 macro_rules! roles {
     ($(#[doc = $doc:literal] $role:ident: $($rule:ident($is_broken:ident)),*;)*) => {$(

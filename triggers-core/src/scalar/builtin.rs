@@ -89,6 +89,8 @@ strings! {
 impl LookupScalar for &'static str {
     type __Limits = Limits<true>;
 
-    const __CODEC: Codec<Self> =
-        Codec { write: Some(|value, output| output.text(value)), ..Codec::silent(FieldType::String) };
+    const __CODEC: Codec<Self> = Codec {
+        write: Some(|value, output| output.text(value)),
+        ..Codec::silent(FieldType::String)
+    };
 }

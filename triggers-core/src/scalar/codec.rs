@@ -21,7 +21,8 @@ pub struct Codec<T> {
 
 #[doc(hidden)]
 impl<T> Codec<T> {
-    pub(crate) const NOT_FLAT: Self = Self { kind: Kind::NotFlat, ..Self::silent(FieldType::String) };
+    pub(crate) const NOT_FLAT: Self =
+        Self { kind: Kind::NotFlat, ..Self::silent(FieldType::String) };
 
     /// Stands in for the codec of a refused `LookupScalar`.
     pub const EXCUSED: Self = Self { kind: Kind::Excused, ..Self::NOT_FLAT };

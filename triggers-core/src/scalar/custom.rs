@@ -78,7 +78,7 @@ macro_rules! wire_types {
     ($($ty:ty: $name:literal,)*) => {$(
         #[diagnostic::do_not_recommend]
         impl WireType for $ty {
-            const __WIRE: Codec<Self> = Codec { 
+            const __WIRE: Codec<Self> = Codec {
                 expected: Expected::form(concat!($name, " that its type accepts")),
                 ..Self::__CODEC
             };

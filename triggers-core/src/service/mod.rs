@@ -1,9 +1,15 @@
 //! Registers handlers and answers their requests, in process or over NATS.
 
 mod builder;
+mod endpoint;
+mod failure;
 mod handler;
-mod log;
-mod lookup;
+mod identity;
+mod layer;
+mod meters;
+mod registered;
+mod reply;
+mod request;
 mod responder;
 mod serve;
 
@@ -11,14 +17,23 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use builder::ServiceBuilder;
-pub use handler::{Handler, HandlerWith};
+pub use endpoint::deadline;
+pub use handler::{
+    Answers, BlockingHandler, ErrorOfHandler, FailsWith, Handler, HandlerWith, TakesParams,
+    TakesStateAndParams,
+};
+pub use layer::Route;
+pub use reply::Reply;
+pub use request::Request;
 pub use responder::ServeError;
-pub use serve::{Running, ServeOptions};
+pub use serve::{Readiness, Running, ServeOptions};
 
-use self::lookup::{Lookup, Progress};
+use self::registered::Registered;
+use crate::call_error::CallError;
+use crate::lookup::LookupName;
 use crate::manifest::Manifest;
-use crate::wire::lanes::Lanes;
-use crate::wire::reply;
+use crate::record::{CallableParams, CallableResult};
+use crate::wire::{self, lanes};
 
 /// A named set of lookups. Cloning it is cheap.
 ///
@@ -51,7 +66,7 @@ use crate::wire::reply;
 pub struct Service {
     manifest: Arc<Manifest>,
     /// In the manifest's order, which is by name.
-    lookups: Arc<[Arc<Lookup>]>,
+    lookups: Arc<[Registered]>,
 }
 
 impl Service {
@@ -65,30 +80,38 @@ impl Service {
         &self.manifest
     }
 
-    /// Answers one request body in process, by the path that NATS requests take.
+    /// Calls a lookup in process, through its layers and the real codec. It is for tests.
+    ///
+    /// # Errors
+    ///
+    /// As a `Client`'s call would fail, but for the network's own reasons.
+    pub async fn call<P: CallableParams, R: CallableResult>(
+        &self,
+        lookup: impl LookupName<P, R>,
+        params: &P,
+    ) -> Result<Option<R>, CallError> {
+        let lookup = self.find(&lookup.into_name()).ok_or(CallError::NoResponder)?;
+        R::from_reply(&lookup.answer(&params.to_request()?).await)
+    }
+
+    /// Answers one request body in process. The handler runs in the task that awaits this, and in
+    /// every other way as it does for a request over NATS.
     ///
     /// Every failure is an error reply: an unknown lookup, a bad request, a handler's error or
     /// panic, or a handler that is still running after one second, which is cancelled.
-    ///
-    /// # Panics
-    ///
-    /// If the handler has to wait and this is not a tokio runtime with timers enabled.
     pub async fn answer(&self, lookup: &str, request: &[u8]) -> Vec<u8> {
-        let Some(lookup) = self.find(lookup) else {
-            let text =
-                format!("service {:?} has no lookup named {lookup:?}", self.manifest.service);
-            return Lanes::of(request).attach(reply::error(&text));
-        };
-        let reply = match lookup.begin(request) {
-            Progress::Answered(reply) => reply,
-            Progress::Waiting(call) => lookup.finish(call).await,
-        };
-        Lanes::of(request).attach(reply)
+        if let Some(lookup) = self.find(lookup) {
+            return lookup.answer(request).await;
+        }
+        let text = format!("service {:?} has no lookup named {lookup:?}", self.manifest.service);
+        let mut reply = wire::reply::error(&text);
+        lanes::attach(&lanes::to_send_back(request), &mut reply);
+        reply
     }
 
-    fn find(&self, name: &str) -> Option<&Lookup> {
-        let index = self.lookups.binary_search_by(|lookup| lookup.name().cmp(name)).ok()?;
-        Some(&self.lookups[index])
+    fn find(&self, name: &str) -> Option<&Registered> {
+        let index = self.lookups.binary_search_by(|lookup| (*lookup.identity.name).cmp(name));
+        Some(&self.lookups[index.ok()?])
     }
 }
 

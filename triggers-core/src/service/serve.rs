@@ -1,33 +1,34 @@
 //! Serving over NATS: the options, and the handle to a running service.
 
 use std::num::NonZeroUsize;
-use std::thread;
 
 use tokio::runtime::Handle;
+use tokio::sync::watch;
 
 use super::Service;
-use super::responder::{self, Bounds, Control, ServeError};
-use crate::nats::ConnectOptions;
+use super::responder::{self, Control, Load, ServeError, Served, Setup};
+use crate::nats::{ConnectOptions, Connector};
 
 /// How to connect, and how much work to accept. A [`ConnectOptions`] converts into it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ServeOptions {
     connect: ConnectOptions,
-    bounds: Bounds,
+    bound: Load,
 }
 
 impl ServeOptions {
     /// The most requests that may be waiting or running at once; 8,192 by default. One more gets
-    /// an error reply at once.
+    /// an error reply at once, unless its lookup is within an equal share of this bound.
     pub fn max_requests(mut self, count: NonZeroUsize) -> Self {
-        self.bounds.requests = count.get();
+        self.bound.requests = count.get();
         self
     }
 
-    /// The most bytes that accepted requests and unsent replies may hold; 64 MiB by default.
+    /// The most bytes that accepted requests and unsent replies may hold; 64 MiB by default. It is
+    /// shared between the lookups as [`max_requests`](Self::max_requests) is.
     pub fn max_bytes(mut self, bytes: NonZeroUsize) -> Self {
-        self.bounds.bytes = bytes.get();
+        self.bound.bytes = bytes.get();
         self
     }
 }
@@ -40,9 +41,7 @@ impl Default for ServeOptions {
 
 impl From<ConnectOptions> for ServeOptions {
     fn from(connect: ConnectOptions) -> Self {
-        // Two for each core, so that a core has its next request before it needs it.
-        let threads_per_lookup = 2 * thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self { connect, bounds: Bounds { requests: 8192, bytes: 64 << 20, threads_per_lookup } }
+        Self { connect, bound: Load { requests: 8192, bytes: 64 << 20 } }
     }
 }
 
@@ -50,8 +49,8 @@ impl Service {
     /// Answers over NATS, on a connection and a thread of its own. It returns once the server has
     /// every subscription, so a call made right after it is answered.
     ///
-    /// `servers` is one URL, or several with commas between. Handlers run in the
-    /// context of the tokio runtime that calls this.
+    /// `servers` is one URL, or several with commas between. Each request is a task of the
+    /// tokio runtime that calls this. Install a metrics recorder first.
     ///
     /// # Errors
     ///
@@ -74,13 +73,17 @@ impl Service {
         servers: impl AsRef<str>,
         options: impl Into<ServeOptions>,
     ) -> Result<Running, ServeError> {
-        let ServeOptions { connect, bounds } = options.into();
-        let setup = responder::Setup {
+        let ServeOptions { connect, bound } = options.into();
+        let lookups = self.lookups.iter().map(|lookup| Served {
+            identity: lookup.identity.clone(),
+            endpoint: lookup.endpoint.clone(),
+            meters: lookup.new_meters(),
+        });
+        let setup = Setup {
             service: self.manifest.service.clone(),
-            lookups: self.lookups.clone(),
-            servers: servers.as_ref().to_owned(),
-            connect,
-            bounds,
+            lookups: lookups.collect(),
+            connector: Connector::new(servers.as_ref(), connect)?,
+            bound,
             handlers: Handle::current(),
         };
         responder::start(setup).await.map(Running)
@@ -91,28 +94,61 @@ impl Service {
 ///
 /// Dropping it starts a [`shutdown`](Self::shutdown) that nothing waits for.
 #[derive(Debug)]
-#[must_use = "the service stops when this is dropped; keep it in a named variable, and await its `closed()` or `shutdown()`"]
+#[must_use = "the service stops when this is dropped; keep it, and await `closed` or `shutdown`"]
 pub struct Running(Control);
 
 impl Running {
+    /// Whether the service is connected, and has every subscription, now.
+    pub fn is_ready(&self) -> bool {
+        self.readiness().is_ready()
+    }
+
+    /// A handle that tells a health endpoint what [`is_ready`](Self::is_ready) does.
+    pub fn readiness(&self) -> Readiness {
+        Readiness(self.0.is_ready.clone())
+    }
+
     /// Leaves the queue groups, answers every request that has arrived, and closes the connection.
-    /// It takes at most three seconds.
+    /// It takes a fifth of a second at least, and three seconds at most.
     ///
     /// # Errors
     ///
-    /// If some replies could not be handed to the server, or the service had already failed.
+    /// If the server did not confirm that it has every reply, or the service had already failed.
     pub async fn shutdown(self) -> Result<(), ServeError> {
         self.0.stop();
         self.closed().await
     }
 
-    /// Waits until the service ends, which without a shutdown is only when its connection gives up.
-    /// By default it never does.
+    /// Waits until the service ends, which without a shutdown is only when its runtime shuts down,
+    /// or its connection reaches a `max_reconnects` that you have set.
     ///
     /// # Errors
     ///
     /// With the reason that it ended.
     pub async fn closed(&self) -> Result<(), ServeError> {
         self.0.ended().await
+    }
+}
+
+/// Says whether a service is ready. It is cheap to clone, and does not keep the service running.
+#[derive(Clone, Debug)]
+pub struct Readiness(watch::Receiver<bool>);
+
+impl Readiness {
+    /// Whether the service is connected, and has every subscription, now. It is false from the start
+    /// of a shutdown.
+    pub fn is_ready(&self) -> bool {
+        let has_ended = self.0.has_changed().is_err();
+        !has_ended && *self.0.borrow()
+    }
+
+    /// Waits until the service is ready. It returns false if the service ends first.
+    pub async fn ready(&self) -> bool {
+        self.0.clone().wait_for(|is_ready| *is_ready).await.is_ok() && self.is_ready()
+    }
+
+    /// Waits until the service is not ready.
+    pub async fn not_ready(&self) {
+        let _has_ended = self.0.clone().wait_for(|is_ready| !is_ready).await.is_err();
     }
 }

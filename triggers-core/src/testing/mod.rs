@@ -24,7 +24,8 @@ pub use project::{CompileError, compile_errors};
 /// Asserts that the `.rs` file at `path`, or each one under that folder, fails to compile with the
 /// errors that it marks, and with no others.
 ///
-/// A mark is `//~` and one or more codes, at the end of the line at fault. A code is one of ours,
+/// A mark is `//~` and one or more codes, at the end of the line at fault or alone on the line
+/// below it. A code is one of ours,
 /// such as `optional_param`, or one of rustc's, such as `E0308`. A file needs no `main`, and can
 /// use the package that is being tested and all its dependencies.
 ///
@@ -109,10 +110,14 @@ impl Mark {
 }
 
 fn marks(source: &str) -> Vec<Mark> {
-    let mut marks = Vec::new();
-    for (line, text) in (1..).zip(source.lines()) {
-        let Some((_, codes)) = text.split_once("//~") else { continue };
-        let codes = codes.split([' ', '\t', ',', '[', ']']).filter(|code| !code.is_empty());
+    let (mut marks, mut line) = (Vec::new(), 0);
+    for (number, text) in (1..).zip(source.lines()) {
+        let (before, codes) = text.split_once("//~").unwrap_or((text, ""));
+        // rustfmt moves a comment that follows a `{` to a line of its own.
+        if !before.trim().is_empty() {
+            line = number;
+        }
+        let codes = codes.split([' ', '\t', ',', '^', '[', ']']).filter(|code| !code.is_empty());
         marks.extend(codes.map(|code| Mark { line, code: code.to_owned() }));
     }
     marks

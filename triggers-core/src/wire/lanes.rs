@@ -3,50 +3,56 @@
 
 use super::reader::Reader;
 
-/// A request's lanes, each as `,"key":value`.
-#[derive(Default)]
-pub(crate) struct Lanes(Vec<u8>);
+pub(crate) struct Lane<'a> {
+    pub(crate) key: String,
+    /// JSON text.
+    pub(crate) value: &'a str,
+    /// The key and the value, as they were written.
+    member: &'a str,
+}
 
-impl Lanes {
-    /// Collects lanes up to the end of the body or its first syntax error, so that a refused
-    /// request is still traced.
-    pub(crate) fn of(body: &[u8]) -> Self {
-        let mut lanes = Self::default();
-        // A lane's key opens with `"_`, or with an escape for `_`.
-        let opens_a_lane = |at: usize| at > 0 && body[at - 1] == b'"';
-        if memchr::memchr2_iter(b'_', b'\\', body).any(opens_a_lane) {
-            lanes.collect(body);
-        }
-        lanes
-    }
-
-    fn collect(&mut self, body: &[u8]) -> Option<()> {
-        let mut reader = Reader::new(body);
-        let mut first = true;
+/// The lanes up to the end of the body or its first syntax error, so that a refused request is
+/// still traced.
+pub(crate) fn of(body: &[u8]) -> impl Iterator<Item = Lane<'_>> {
+    // A lane's key opens with `"_`, or with an escape for `_`. Most requests have neither.
+    let opens_a_lane = |at: usize| at > 0 && body[at - 1] == b'"';
+    let may_have_lanes = memchr::memchr2_iter(b'_', b'\\', body).any(opens_a_lane);
+    let (mut reader, mut first) = (may_have_lanes.then(|| Reader::new(body)), true);
+    std::iter::from_fn(move || {
+        let reader = reader.as_mut()?;
         loop {
-            let before = reader.rest();
-            let is_lane = reader.key(first, |key| key.starts_with('_'))??;
+            let at_member = reader.rest();
+            let is_first = std::mem::take(&mut first);
+            let key =
+                reader.key(is_first, |key| key.starts_with('_').then(|| key.to_owned()))??;
+            let at_value = reader.rest();
             reader.skip()?;
-            let member = &before[memchr::memchr(b'"', before)?..before.len() - reader.rest().len()];
+            let Some(key) = key else { continue };
+            let since = |start: &'_ [u8]| start.len() - reader.rest().len();
+            let member = &at_member[memchr::memchr(b'"', at_member)?..since(at_member)];
             // Broken UTF-8 would make the whole reply unreadable.
-            if is_lane && str::from_utf8(member).is_ok() {
-                self.0.push(b',');
-                self.0.extend_from_slice(member);
+            if let Ok(member) = str::from_utf8(member) {
+                let value = member[member.len() - since(at_value)..].trim_start();
+                return Some(Lane { key, value, member });
             }
-            first = false;
         }
-    }
+    })
+}
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.0.len()
+/// A request's lanes, each as `,"key":value`.
+pub(crate) fn to_send_back(body: &[u8]) -> Vec<u8> {
+    let mut members = Vec::new();
+    for lane in of(body) {
+        members.push(b',');
+        members.extend_from_slice(lane.member.as_bytes());
     }
+    members
+}
 
-    /// Adds the lanes to `reply`, an object with at least one member.
-    pub(crate) fn attach(&self, mut reply: Vec<u8>) -> Vec<u8> {
-        if !self.0.is_empty() {
-            let end = reply.len() - 1;
-            reply.splice(end..end, self.0.iter().copied());
-        }
-        reply
+/// Adds what [`to_send_back`] gave to `reply`, an object with at least one member.
+pub(crate) fn attach(members: &[u8], reply: &mut Vec<u8>) {
+    if !members.is_empty() {
+        let end = reply.len() - 1;
+        reply.splice(end..end, members.iter().copied());
     }
 }

@@ -1,9 +1,8 @@
 //! A struct's fields as the members of one JSON object: a request's `params`, or a reply's `fields`.
 
-
+use super::erase::{Lent, Slot};
 use super::field::InputField;
 use super::reader::{Next, Reader};
-use super::erase::{Lent, Slot};
 use super::writer::{Object, Unsendable};
 
 /// Where a struct is decoded into.
@@ -99,7 +98,9 @@ impl Slots<'_, '_> {
         let field = &self.fields[index];
         let value = reader.value(field.ty);
         let was_empty = match (&mut self.values[index], field.shape.is_builtin) {
-            (Slot::String(slot), true) => value.text(|text| Some(slot.replace(text.into()).is_none())),
+            (Slot::String(slot), true) => {
+                value.text(|text| Some(slot.replace(text.into()).is_none()))
+            }
             (Slot::I64(slot), true) => {
                 value.integer().and_then(|int| Some(slot.replace(int.try_into().ok()?).is_none()))
             }

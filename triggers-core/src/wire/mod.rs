@@ -16,12 +16,12 @@ pub(crate) mod request;
 mod shape;
 mod writer;
 
+pub(crate) use erase::put;
+pub use erase::{lend, slot};
 pub use field::InputField;
-pub use shape::{Expected, Fill, Kind, Shape};
 pub use reader::Value;
 pub use reply::ReplyError;
 pub use request::RequestError;
-pub(crate) use erase::put;
-pub use erase::{lend, slot};
+pub use shape::{Expected, Fill, Kind, Shape};
 pub(crate) use writer::Write;
 pub use writer::{Output, Sent, Unsendable};

@@ -179,7 +179,9 @@ impl<'a> Value<'_, 'a> {
     pub fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
         let parsed = match start.first() {
-            Some(&digit @ b'0'..=b'9') => self.reader.step(|parser| parser.known_int(Peek::new(digit))),
+            Some(&digit @ b'0'..=b'9') => {
+                self.reader.step(|parser| parser.known_int(Peek::new(digit)))
+            }
             _ => self.reader.step(Jiter::next_int),
         };
         if let Some(NumberInt::Int(small)) = parsed {

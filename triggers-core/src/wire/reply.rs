@@ -3,9 +3,9 @@
 use std::error::Error;
 use std::fmt;
 
+use super::envelope;
 use super::erase::{Lent, Slot};
 use super::field::InputField;
-use super::envelope;
 use super::members::{self, Fault, Slots};
 use super::writer::Unsendable;
 use crate::call_error::CallError;

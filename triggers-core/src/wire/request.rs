@@ -7,9 +7,9 @@ use jiter::Peek;
 
 use super::erase::{Lent, Slot};
 use super::field::InputField;
-use super::shape::Expected;
 use super::members::{self, Slots};
 use super::reader::Reader;
+use super::shape::Expected;
 use crate::call_error::CallError;
 
 /// How an engine begins a request.

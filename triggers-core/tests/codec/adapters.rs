@@ -50,7 +50,9 @@ fn every_crates_time_travels_in_every_format() {
 fn rfc_3339_reads_any_offset_and_nothing_looser() {
     one!(#[manifest(via = Rfc3339)] DateTime<Utc>);
     assert_eq!(echo(r#""2023-11-15T11:13:20.5+13:00""#).unwrap(), r#""2023-11-14T22:13:20.500Z""#);
-    for bad in ["2023-11-14 22:13:20 UTC", "2023-11-14T22:13:20", "2023-11-14", "2023-02-30T00:00:00Z"] {
+    for bad in
+        ["2023-11-14 22:13:20 UTC", "2023-11-14T22:13:20", "2023-11-14", "2023-02-30T00:00:00Z"]
+    {
         assert_eq!(echo(&format!("{bad:?}")).unwrap_err(), "param `v` must be an RFC 3339 time");
     }
 }
@@ -99,7 +101,10 @@ fn a_secret_can_be_received() {
 
 #[test]
 fn any_case_keeps_a_name_from_go() {
-    one!(#[manifest(any_case)] u8);
+    one!(
+        #[manifest(any_case)]
+        u8
+    );
     assert_eq!(echo("1").unwrap(), "1");
 
     #[derive(LookupParams, LookupResult)]
@@ -110,7 +115,10 @@ fn any_case_keeps_a_name_from_go() {
         #[manifest(rename = "größe-2")]
         size: u8,
     }
-    assert_eq!(params::<Player>(), json!([required("playerId", "int"), required("größe-2", "int")]));
+    assert_eq!(
+        params::<Player>(),
+        json!([required("playerId", "int"), required("größe-2", "int")])
+    );
     let player: Player = decode(r#"{"gr\u00f6ße-2":2,"playerid":9,"playerId":1}"#).unwrap();
     assert_eq!(encode(&player).unwrap(), r#"{"playerId":1,"größe-2":2}"#);
 }

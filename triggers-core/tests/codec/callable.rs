@@ -113,10 +113,7 @@ fn each_kind_of_reply_is_told_apart() {
     assert_eq!(count(r#"{"found":false,"fields":{}}"#), Ok(None));
     assert_eq!(count(r#"{"found":true,"error":"x"}"#), Err(CallError::Service("x".to_owned())));
     assert_eq!(with("{}"), unexpected(r#" lacks the required field "count""#));
-    assert_eq!(
-        with(r#"{"count":1,"kyc":3}"#),
-        unexpected(r#"'s field "kyc" is not one of -1, 7"#)
-    );
+    assert_eq!(with(r#"{"count":1,"kyc":3}"#), unexpected(r#"'s field "kyc" is not one of -1, 7"#));
     assert_eq!(with(r#"{"count":1,"count":1}"#), malformed(r#"gives the field "count" twice"#));
     assert_eq!(
         count(r#"{"found":false,"fields":{"count":1}}"#),
@@ -138,5 +135,7 @@ fn a_param_that_cannot_be_sent_is_named() {
         ratio: f64,
     }
     let error = Params { ratio: f64::NAN }.to_request().unwrap_err();
-    assert!(matches!(&error, CallError::InvalidParams(text) if text.starts_with("param `ratio` is NaN")));
+    assert!(
+        matches!(&error, CallError::InvalidParams(text) if text.starts_with("param `ratio` is NaN"))
+    );
 }

@@ -1,6 +1,7 @@
 //! The calling side: time on a paused clock, and the rest against a real nats-server.
 
 mod bindings;
+mod client;
 mod golden;
 mod limits;
 mod meters;
@@ -21,12 +22,14 @@ use triggers_core::nats::ConnectOptions;
 use triggers_core::{Answer, LookupError, LookupParams, LookupResult, Service};
 
 #[derive(LookupParams)]
+#[manifest(callable)]
 struct Ask {
     what: String,
     ms: u64,
 }
 
-#[derive(LookupResult)]
+#[derive(Debug, PartialEq, LookupResult)]
+#[manifest(callable)]
 struct Told {
     call: usize,
     note: Option<String>,

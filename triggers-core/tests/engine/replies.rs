@@ -51,7 +51,11 @@ async fn a_reply_is_read_against_the_declaration() {
             "found",
             json!({"r_i": 0}),
         ),
-        (r#"{"found":false,"fields":{"i":"x"}}"#, "not_found", json!({})),
+        (r#"{"found":false,"fields":{"i":1}}"#, malformed, json!({})),
+        (r#"{"fields":{"new":1},"found":false}"#, malformed, json!({})),
+        (r#"{"found":false,"fields":{ }}"#, "not_found", json!({})),
+        (r#"{"found":false,"fields":null}"#, "not_found", json!({})),
+        (r#"{"found":true,"fields":{"i":1.0}}"#, "found", json!({"r_i": 1})),
         (r#"{"found":true,"fields":{"i":1},"error":"no"}"#, "error", json!({})),
         (r#"{"found":7,"fields":{"i":"x"},"error":{"code":5}}"#, "error", json!({})),
         (r#"{"found":false,"error":""}"#, "error", json!({})),
@@ -64,7 +68,7 @@ async fn a_reply_is_read_against_the_declaration() {
         (r#"{"found":true,"fields":{"d":1}}"#, malformed, json!({})),
         (r#"{"found":true,"fields":{"i":1,"d":null}}"#, malformed, json!({})),
         (r#"{"found":true,"fields":{"i":1,"d":NaN}}"#, malformed, json!({})),
-        (r#"{"found":true,"fields":{"i":1.0}}"#, malformed, json!({})),
+        (r#"{"found":true,"fields":{"i":1.5}}"#, malformed, json!({})),
         (r#"{"found":true,"fields":{"i":"1"}}"#, malformed, json!({})),
         (r#"{"found":true,"fields":{"i":9223372036854775808}}"#, malformed, json!({})),
         (r#"{"found":true,"fields":{"i":1,"i":2}}"#, malformed, json!({})),
@@ -81,16 +85,21 @@ async fn a_reply_is_read_against_the_declaration() {
 }
 
 #[tokio::test]
-async fn malformed_replies_open_the_breaker_of_the_whole_process() {
+async fn only_a_reply_that_is_malformed_for_every_caller_opens_the_breaker() {
     let server = Server::start();
     let (engine, node) = parrot(&server, "trip", "2").await;
-    for _ in 0..2 {
+    let hear = async |reply| run(&engine, &node, json!({"reply": reply})).await.0;
+    // A flow that was released against an older manifest sees these.
+    for _ in 0..3 {
         let why = r#"the reply lacks the required field "i""#.to_owned();
-        assert_eq!(
-            run(&engine, &node, json!({"reply": r#"{"found":true,"fields":{}}"#})).await.0,
-            Outcome::MalformedReply(why)
-        );
+        assert_eq!(hear(r#"{"found":true,"fields":{}}"#).await, Outcome::MalformedReply(why));
+        assert_eq!(hear(r#"{"found":true,"fields":{"i":""}}"#).await.label(), "malformed_reply");
     }
+    for reply in ["not JSON", r#"{"fields":{"i":1}}"#] {
+        assert_eq!(hear(reply).await.label(), "malformed_reply");
+    }
+
+    // The breaker is the whole process's.
     let (engine, node) = parrot(&server, "trip", "2").await;
     assert_eq!(
         run(&engine, &node, json!({"reply": r#"{"found":false}"#})).await.0,

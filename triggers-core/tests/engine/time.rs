@@ -75,27 +75,51 @@ async fn five_failures_open_the_breaker_for_every_node_of_that_lookup_alone() {
 #[tokio::test(start_paused = true)]
 async fn an_answer_resets_the_count() {
     let fixture = Fixture::new(&[]);
-    for (what, outcome) in
-        [("found", Outcome::Found), ("absent", Outcome::NotFound), ("found", Outcome::Found)]
-    {
+    for (what, outcome) in [
+        ("found", Outcome::Found),
+        ("absent", Outcome::NotFound),
+        ("error", Outcome::Error("no such tenant".to_owned())),
+        ("found", Outcome::Found),
+    ] {
         fixture.time_out(4).await;
         assert_eq!(fixture.ask(what, 0).await, outcome);
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn error_replies_and_bad_params_neither_count_nor_reset() {
+async fn bad_params_neither_count_nor_reset() {
     let fixture = Fixture::new(&[]);
     fixture.time_out(4).await;
     for _ in 0..10 {
-        assert_eq!(fixture.ask("error", 0).await, Outcome::Error("no such tenant".to_owned()));
-        assert_eq!(
-            run(&fixture.engine, &fixture.node("n"), json!({})).await.0.label(),
-            "invalid_params"
-        );
+        let (outcome, _) = run(&fixture.engine, &fixture.node("n"), json!({})).await;
+        assert_eq!(outcome.label(), "invalid_params");
     }
     fixture.time_out(1).await;
     assert_eq!(fixture.ask("found", 0).await, OPEN);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_probe_that_gets_an_error_reply_closes_the_breaker() {
+    let fixture = Fixture::new(&[]);
+    fixture.time_out(5).await;
+    advance(COOLDOWN).await;
+    for _ in 0..10 {
+        assert_eq!(fixture.ask("error", 0).await, Outcome::Error("no such tenant".to_owned()));
+    }
+    assert_eq!(fixture.ask("found", 0).await, Outcome::Found);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_probe_that_the_budget_cuts_short_lets_the_next_call_probe() {
+    let fixture = Fixture::new(&[("ATTEMPT_BUDGET_MS", "200")]);
+    let (node, mut attempt, mut pins) =
+        (fixture.node("n"), fixture.engine.attempt(), Pins::default());
+    let mut slow = record(json!({"what": "absent", "ms": 150}));
+    assert_eq!(node.run(&mut slow, &mut attempt, &mut pins).await, Outcome::NotFound);
+    fixture.time_out(5).await;
+    advance(COOLDOWN).await;
+    assert_eq!(node.run(&mut slow, &mut attempt, &mut pins).await, EXHAUSTED);
+    assert_eq!(fixture.ask("found", 0).await, Outcome::Found);
 }
 
 #[tokio::test(start_paused = true)]
@@ -122,8 +146,6 @@ async fn a_cancelled_probe_does_not_wedge_the_breaker() {
     fixture.time_out(5).await;
     advance(COOLDOWN).await;
     timeout(Duration::from_millis(10), fixture.ask("found", 100)).await.unwrap_err();
-    assert_eq!(fixture.ask("found", 0).await, OPEN);
-    advance(COOLDOWN).await;
     assert_eq!(fixture.ask("found", 0).await, Outcome::Found);
 }
 

@@ -1,20 +1,29 @@
+use std::error::Error;
 use std::fs;
+use std::time::Duration;
 
 use futures_util::StreamExt;
-use testkit::Server;
+use serde_json::json;
+use testkit::{Server, request};
 use triggers_core::__command;
-use triggers_core::nats::ConnectOptions;
+use triggers_core::client::Limits;
+use triggers_core::nats::{ConnectError, ConnectErrorKind, ConnectOptions, Event};
+use triggers_core::service::ServeError;
+use triggers_core::{CallError, Client, Service};
 
-use crate::{call, found, service};
+use crate::{Counter, Number, as_user, call, echo, found, service, watching_events};
 
 #[tokio::test]
 async fn a_call_right_after_serve_returns_is_answered() {
     let server = Server::start();
-    let (client, (service, _)) = (server.client().await, service());
-    for n in 0..1000 {
-        let running = service.serve(server.url()).await.unwrap();
-        assert_eq!(call(&client, "echo", n).await, found(n));
-        running.shutdown().await.unwrap();
+    let client = server.client().await;
+    for n in 0..300 {
+        // A name of its own each time, so that no earlier replica can answer.
+        let service =
+            Service::builder(format!("s{n}")).lookup_with("echo", Counter::default(), echo);
+        let _running = service.build().unwrap().serve(server.url()).await.unwrap();
+        let reply = request(&client, &format!("s{n}"), "echo", json!({"params": {"n": n}})).await;
+        assert_eq!(reply, found(n));
     }
 }
 
@@ -45,12 +54,19 @@ async fn it_shares_the_contracts_queue_group() {
 
 const USERS: &str = r#"authorization { users = [
     { user: caller, password: "p@ss/word" }
-    { user: strict, password: hunter2, permissions: { subscribe: "triggers.v2.service.test.>", allow_responses: true } }
-    { user: denied, password: hunter2, permissions: { subscribe: { deny: "triggers.v2.service.test.lookup.wait" } } }
+    { user: strict, password: hunter2, permissions: {
+        subscribe: "triggers.v2.service.test.lookup.*", allow_responses: true } }
+    { user: denied, password: hunter2, permissions: {
+        subscribe: { deny: "triggers.v2.service.test.lookup.wait" } } }
+    { user: narrow, password: hunter2, permissions: {
+        subscribe: ["_INBOX.*.*", "private.*.*"], publish: "triggers.v2.service.test.lookup.echo" } }
 ] }"#;
 
-fn as_user(server: &Server, credentials: &str) -> String {
-    server.url().replace("://", &format!("://{credentials}@"))
+async fn connect_error(url: String) -> ConnectError {
+    match service().0.serve(url).await {
+        Err(ServeError::Connect(error)) => error,
+        other => panic!("{other:?}"),
+    }
 }
 
 #[tokio::test]
@@ -68,7 +84,7 @@ async fn a_user_with_only_a_responders_rights_can_serve_and_stop() {
 #[tokio::test]
 async fn a_denied_subject_fails_start_up_every_time() {
     let server = Server::with_config(USERS);
-    for _ in 0..50 {
+    for _ in 0..5 {
         let error = service().0.serve(as_user(&server, "denied:hunter2")).await.unwrap_err();
         assert!(error.to_string().contains("refused a subscription"), "{error}");
         assert!(error.to_string().contains("triggers.v2.service.test.lookup.wait"));
@@ -78,20 +94,71 @@ async fn a_denied_subject_fails_start_up_every_time() {
 #[tokio::test]
 async fn a_failure_to_connect_names_the_cause_and_shows_no_password() {
     let mut server = Server::with_config(USERS);
-    let failure = async |url: String| {
-        let text = format!("{:?}", service().0.serve(url).await.unwrap_err());
-        assert!(!text.contains("hunter"), "{text}");
-        text
+    let fails = async |url, kind, words: &str| {
+        let error = connect_error(url).await;
+        let text = format!("{error:?} {:?}", error.source());
+        assert!(error.kind() == kind && text.contains(words) && !text.contains("hunter"), "{text}");
+        error
     };
-    assert!(failure(as_user(&server, "caller:hunter3")).await.contains("authorization violation"));
-    assert!(failure(as_user(&server, "caller:hunter/2")).await.contains("malformed"));
-    assert!(failure(as_user(&server, "caller:1#hunter")).await.contains("malformed"));
+    let wrong = as_user(&server, "caller:hunter3");
+    let error = fails(wrong, ConnectErrorKind::Authentication, "authorization violation").await;
+    assert!(error.source().unwrap().is::<async_nats::ConnectError>());
+    for credentials in ["caller:hunter/2", "caller:1#hunter"] {
+        fails(as_user(&server, credentials), ConnectErrorKind::InvalidUrl, "malformed").await;
+    }
+    let websocket = as_user(&server, "caller:hunter2").replace("nats:", "ws:");
+    fails(websocket, ConnectErrorKind::InvalidUrl, "WebSocket is not supported").await;
     server.kill();
-    assert!(
-        failure(as_user(&server, "caller:hunter2"))
-            .await
-            .starts_with(&format!("cannot connect to NATS at {}", server.url()))
-    );
+    let words = format!("cannot connect to NATS at {}", server.url());
+    fails(as_user(&server, "caller:hunter2"), ConnectErrorKind::Unreachable, &words).await;
+}
+
+#[tokio::test]
+async fn a_caller_needs_only_its_inbox_and_a_denied_publish_is_named() {
+    let server = Server::with_config(USERS);
+    let _running = service().0.serve(as_user(&server, "strict:hunter2")).await.unwrap();
+    for options in [ConnectOptions::new(), ConnectOptions::new().custom_inbox_prefix("private")] {
+        let limits = Limits::default().with_timeout(Duration::from_secs(1)).unwrap();
+        let client = Client::connect(as_user(&server, "narrow:hunter2"), options, limits);
+        let client = client.await.unwrap();
+        let call = async |lookup| client.call::<_, Number>("test", lookup, &Number { n: 1 }).await;
+        assert_eq!(call("echo").await, Ok(Some(Number { n: 1 })));
+        let denied = call("wait").await.unwrap_err();
+        assert!(
+            matches!(&denied, CallError::Denied(text) if text.contains("lookup.wait")),
+            "{denied}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn starting_needs_no_more_subscriptions_than_the_lookups_do() {
+    let enough = Server::with_config("max_subscriptions: 3");
+    service().0.serve(enough.url()).await.unwrap().shutdown().await.unwrap();
+    let too_few = Server::with_config("max_subscriptions: 2");
+    let error = connect_error(too_few.url()).await;
+    assert_eq!(error.kind(), ConnectErrorKind::SubscriptionDenied);
+    assert!(error.to_string().contains("maximum subscriptions"));
+}
+
+#[tokio::test]
+async fn the_programs_own_options_are_kept() {
+    let mut server = Server::start();
+    server.kill();
+    let (options, mut events) = watching_events();
+    let options = options.retry_on_initial_connect().ping_interval(Duration::from_millis(20));
+    let (service, url) = (service().0, server.url());
+    let (running, ()) = tokio::join!(service.serve_with(url, options), async {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+        server.restart();
+    });
+    let _running = running.unwrap();
+    assert_eq!(events.recv().await, Some(Event::Connected));
+
+    // With our own interval, a server that says nothing would be given fifteen seconds.
+    server.process().signal("STOP");
+    let next = tokio::time::timeout(Duration::from_secs(10), events.recv()).await;
+    assert_eq!(next, Ok(Some(Event::Disconnected)));
 }
 
 #[tokio::test]

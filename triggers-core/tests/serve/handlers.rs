@@ -1,10 +1,18 @@
+use std::sync::{Arc, Barrier};
 use std::time::{Duration, Instant};
 
+use futures_util::StreamExt;
+use futures_util::future::join_all;
 use serde_json::json;
 use testkit::{Server, request};
+use triggers_core::nats::subject;
+use triggers_core::service::deadline;
 use triggers_core::{Answer, LookupResult, Service};
 
-use crate::{Counter, Number, call, found, is_error, service, start_call};
+use crate::program::{IS_PROGRAMS_THREAD, Program};
+use crate::{Counter, Number, block, call, found, is_error, service, start_call};
+
+const SECOND: Duration = Duration::from_secs(1);
 
 #[tokio::test]
 async fn a_handler_that_waits_or_blocks_delays_no_other() {
@@ -27,9 +35,7 @@ async fn a_handler_that_waits_or_blocks_delays_no_other() {
 /// Spins until `n` handlers are spinning at once, which takes `n` threads.
 async fn meet(arrived: Counter, Number { n }: Number) -> Answer<Number> {
     let start = Instant::now();
-    if n > 0 {
-        arrived.add();
-    }
+    arrived.add();
     while arrived.get() < n as usize && start.elapsed() < Duration::from_secs(2) {
         std::hint::spin_loop();
     }
@@ -37,18 +43,83 @@ async fn meet(arrived: Counter, Number { n }: Number) -> Answer<Number> {
 }
 
 #[tokio::test]
-async fn handlers_that_compute_use_every_core_even_after_a_quick_history() {
-    let server = Server::start();
+async fn handlers_that_compute_use_every_worker() {
+    let (server, runtime) = (Server::start(), Program::start(3));
     let service =
         Service::builder("test").lookup_with("meet", Counter::default(), meet).build().unwrap();
-    let (client, _running) = (server.client().await, service.serve(server.url()).await.unwrap());
-    for _ in 0..200 {
-        assert_eq!(call(&client, "meet", 0).await, found(0));
+    let (client, _running) = (server.client().await, runtime.serve(service, &server).await);
+    assert_eq!(join_all([3; 3].map(|n| call(&client, "meet", n))).await, [3; 3].map(found));
+}
+
+#[tokio::test]
+async fn a_handler_is_a_task_of_the_programs_runtime_from_its_first_poll() {
+    #[inline(never)]
+    fn use_a_deep_stack() -> u8 {
+        std::hint::black_box(&mut [1_u8; 3 << 20])[1 << 20]
     }
-    let cores = std::thread::available_parallelism().unwrap().get() as u64;
-    for reply in Vec::from_iter((0..cores).map(|_| start_call(&client, "meet", cores))) {
-        assert_eq!(reply.await.unwrap(), found(cores));
+    let inspect = |_: Number| async {
+        let task = tokio::task::id();
+        assert!(IS_PROGRAMS_THREAD.get() && deadline().is_some());
+        let n = tokio::task::block_in_place(use_a_deep_stack).into();
+        tokio::task::yield_now().await;
+        assert_eq!(task, tokio::task::id());
+        Ok(Some(Number { n }))
+    };
+    let (server, runtime) = (Server::start(), Program::start(1));
+    let service = Service::builder("test").lookup("inspect", inspect).build().unwrap();
+    let (client, _running) = (server.client().await, runtime.serve(service, &server).await);
+    assert_eq!(call(&client, "inspect", 0).await, found(1));
+}
+
+#[tokio::test]
+async fn blocking_handlers_run_side_by_side_and_know_their_deadline() {
+    let meet = |barrier: Arc<Barrier>, params: Number| {
+        assert!(deadline().is_some_and(|deadline| deadline <= Instant::now() + SECOND));
+        barrier.wait();
+        Ok(Some(params))
+    };
+    let server = Server::start();
+    let service =
+        Service::builder("test").lookup_blocking("meet", Arc::new(Barrier::new(64)), meet);
+    let _running = service.build().unwrap().serve(server.url()).await.unwrap();
+    let client = server.client().await;
+    assert_eq!(join_all([1; 64].map(|n| call(&client, "meet", n))).await, [1; 64].map(found));
+}
+
+#[tokio::test]
+async fn calls_that_never_return_do_not_kill_their_lookup() {
+    let (server, runtime) = (Server::start(), Program::start(1));
+    let (client, _running) = (server.client().await, runtime.serve(service().0, &server).await);
+    let stuck = join_all((0..16).map(|_| call(&client, "block", 3_600_000))).await;
+    assert!(stuck.iter().all(|reply| is_error(reply, "one second")));
+    assert_eq!(call(&client, "block", 0).await, found(0));
+}
+
+#[tokio::test]
+async fn every_request_gets_one_reply_even_from_a_runtime_that_is_stuck() {
+    let hog = |started: Counter, params: Number| async move { block(started, params) };
+    let (server, runtime, started) = (Server::start(), Program::start(1), Counter::default());
+    let service =
+        Service::builder("test").lookup_with("hog", started.clone(), hog).build().unwrap();
+    let (client, running) = (server.client().await, runtime.serve(service, &server).await);
+
+    let mut replies = client.subscribe("replies").await.unwrap();
+    for _ in 0..20 {
+        let body = r#"{"params":{"n":1500}}"#;
+        client.publish_with_reply(subject("test", "hog"), "replies", body.into()).await.unwrap();
     }
+    let mut texts = Vec::new();
+    while texts.len() < 20 {
+        texts.push(String::from_utf8(replies.next().await.unwrap().payload.into()).unwrap());
+    }
+    assert!(texts[0].contains("one second"));
+    assert!(texts[1..].iter().all(|text| text.contains("the handler was not run")));
+
+    // This returns only once the first handler has, and none has started after it.
+    runtime.handle.spawn(async {}).await.unwrap();
+    running.shutdown().await.unwrap();
+    client.publish("replies", "the end".into()).await.unwrap();
+    assert_eq!((&*replies.next().await.unwrap().payload, started.get()), (&b"the end"[..], 1));
 }
 
 #[tokio::test]
@@ -57,21 +128,6 @@ async fn a_handler_past_one_second_is_answered_with_an_error() {
     let (client, _running) =
         (server.client().await, service().0.serve(server.url()).await.unwrap());
     assert!(is_error(&call(&client, "wait", 60_000).await, "one second"));
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_handler_runs_in_the_programs_runtime() {
-    let spawner = |params: Number| async move {
-        let task = tokio::task::block_in_place(|| {
-            tokio::spawn(async { tokio::runtime::Handle::current().runtime_flavor() })
-        });
-        assert_eq!(task.await?, tokio::runtime::RuntimeFlavor::MultiThread);
-        Ok(Some(params))
-    };
-    let (server, service) =
-        (Server::start(), Service::builder("test").lookup("spawn", spawner).build().unwrap());
-    let _running = service.serve(server.url()).await.unwrap();
-    assert_eq!(call(&server.client().await, "spawn", 1).await, found(1));
 }
 
 #[tokio::test]

@@ -1,11 +1,14 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use testkit::{Server, eventually};
-use triggers_core::nats::ConnectOptions;
+use testkit::{Server, eventually, free_port};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpStream};
+use triggers_core::nats::{ConnectOptions, Event, subject};
 use triggers_core::service::ServeError;
 
-use crate::{call, found, service, start_call};
+use crate::program::Program;
+use crate::{Load, call, found, is_error, service, start_call, watching_events};
 
 #[tokio::test]
 async fn shutdown_finishes_a_running_handler_and_takes_no_more() {
@@ -31,13 +34,41 @@ async fn an_idle_service_shuts_down_with_or_without_its_server() {
 }
 
 #[tokio::test]
-async fn shutdown_is_bounded_and_says_what_it_left() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let running = service.serve(server.url()).await.unwrap();
-    let _stuck = start_call(&client, "block", 3_600_000);
+async fn shutdown_answers_for_a_handler_that_never_returns() {
+    let (server, runtime, (service, started)) = (Server::start(), Program::start(1), service());
+    let running = runtime.serve(service, &server).await;
+    let stuck = start_call(&server.client().await, "block", 3_600_000);
     started.reaches(1).await;
-    assert!(matches!(running.shutdown().await, Err(ServeError::Unfinished { unanswered: 1 })));
+    running.shutdown().await.unwrap();
+    assert!(is_error(&stuck.await.unwrap(), "one second"));
+}
+
+#[tokio::test]
+async fn shutdown_fails_if_the_server_may_not_have_every_reply() {
+    for signal in ["KILL", "STOP"] {
+        let server = Server::start();
+        let (client, (service, started)) = (server.client().await, service());
+        let running = service.serve(server.url()).await.unwrap();
+        let _lost = start_call(&client, "wait", 100);
+        started.reaches(1).await;
+        server.process().signal(signal);
+        // By now the reply has been handed to the client, which is not the same as sent.
+        tokio::time::sleep(Duration::from_millis(150)).await;
+        let result = running.shutdown().await;
+        assert!(matches!(result, Err(ServeError::Unfinished { .. })), "{signal}: {result:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_service_whose_runtime_has_gone_leaves_and_says_why() {
+    let (server, runtime, (service, started)) = (Server::start(), Program::start(1), service());
+    let (client, running) = (server.client().await, runtime.serve(service, &server).await);
+    let waiting = start_call(&client, "wait", 60_000);
+    started.reaches(1).await;
+    drop(runtime);
+    assert!(is_error(&waiting.await.unwrap(), "runtime has shut down"));
+    assert!(matches!(running.closed().await, Err(ServeError::RuntimeShutDown)));
+    assert_eq!((running.is_ready(), call(&client, "echo", 1).await), (false, None));
 }
 
 #[tokio::test]
@@ -48,46 +79,104 @@ async fn dropping_the_handle_stops_the_service() {
     eventually("it has no responder", async || call(&client, "echo", 1).await.is_none()).await;
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_rolling_restart_under_load_loses_nothing() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let mut replica = service.serve(server.url()).await.unwrap();
-    let done = Arc::new(AtomicBool::new(false));
-    let callers = Vec::from_iter((0..64).map(|caller| {
-        let (client, done) = (client.clone(), Arc::clone(&done));
-        tokio::spawn(async move {
-            let (mut answered, mut lost) = (0, 0);
-            while !done.load(Ordering::Relaxed) {
-                let reply = call(&client, if caller % 4 == 0 { "wait" } else { "echo" }, 2).await;
-                *if reply == found(2) { &mut answered } else { &mut lost } += 1;
-            }
-            (answered, lost)
-        })
-    }));
-    for _ in 0..30 {
-        let next = service.serve(server.url()).await.unwrap();
+/// Restarts a replica on `serving` again and again, under calls through `calling`.
+async fn restart_under_load(serving: &Server, calling: &Server) {
+    let (service, started) = service();
+    let mut replica = service.serve(serving.url()).await.unwrap();
+    calling.reaches(serving).await;
+    let (load, mut leaving) = (Load::from_client(&calling.client().await, 64), Vec::new());
+    for _ in 0..20 {
+        let next = service.serve(serving.url()).await.unwrap();
         started.reaches(started.get() + 300).await;
-        std::mem::replace(&mut replica, next).shutdown().await.unwrap();
+        leaving.push(tokio::spawn(std::mem::replace(&mut replica, next).shutdown()));
     }
-    done.store(true, Ordering::Relaxed);
+    for shutdown in leaving {
+        shutdown.await.unwrap().unwrap();
+    }
+    load.finish(&started).await;
+}
 
-    let (mut answered, mut lost) = (0, 0);
-    for caller in callers {
-        let counts = caller.await.unwrap();
-        (answered, lost) = (answered + counts.0, lost + counts.1);
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rolling_restart_loses_and_doubles_nothing_on_one_server() {
+    let server = Server::start();
+    restart_under_load(&server, &server).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rolling_restart_loses_and_doubles_nothing_on_a_cluster() {
+    let [serving, calling] = Server::cluster("").await;
+    restart_under_load(&serving, &calling).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rolling_restart_loses_and_doubles_nothing_behind_a_slow_gateway() {
+    let ports = [free_port(), free_port()];
+    let relays = [slow_relay(ports[0]).await, slow_relay(ports[1]).await];
+    let [serving, calling] = [(0, 1), (1, 0)].map(|(own, other)| {
+        Server::with_config(&format!(
+            r#"gateway {{
+                name: g{own}, listen: "127.0.0.1:{}", advertise: "127.0.0.1:{}"
+                gateways: [{{ name: g{other}, url: "nats://127.0.0.1:{}" }}]
+            }}"#,
+            ports[own], relays[own], relays[other]
+        ))
+    });
+    restart_under_load(&serving, &calling).await;
+}
+
+/// Listens on a new port, and passes bytes to and from `port` after a few milliseconds.
+async fn slow_relay(port: u16) -> u16 {
+    async fn pass_on(mut from: OwnedReadHalf, mut to: OwnedWriteHalf) -> std::io::Result<()> {
+        let mut bytes = vec![0; 1 << 16];
+        while let count @ 1.. = from.read(&mut bytes).await? {
+            tokio::time::sleep(Duration::from_millis(3)).await;
+            to.write_all(&bytes[..count]).await?;
+        }
+        Ok(())
     }
-    assert_eq!((answered, lost), (started.get(), 0));
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let own_port = listener.local_addr().unwrap().port();
+    tokio::spawn(async move {
+        while let Ok((near, _)) = listener.accept().await {
+            let Ok(far) = TcpStream::connect(("127.0.0.1", port)).await else { continue };
+            near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
+            let (near, far) = (near.into_split(), far.into_split());
+            tokio::spawn(pass_on(near.0, far.1));
+            tokio::spawn(pass_on(far.0, near.1));
+        }
+    });
+    own_port
 }
 
 #[tokio::test]
-async fn it_rides_out_a_server_restart() {
+async fn readiness_follows_the_connection_through_a_server_restart() {
     let mut server = Server::start();
     let running = service().0.serve(server.url()).await.unwrap();
+    let readiness = running.readiness();
+    assert!(running.is_ready());
+    server.kill();
+    readiness.not_ready().await;
     server.restart();
+    assert!(readiness.ready().await);
+    assert_eq!(call(&server.client().await, "echo", 1).await, found(1));
+    running.shutdown().await.unwrap();
+    assert!(!readiness.is_ready() && !readiness.ready().await);
+}
+
+/// async-nats drops its connection at such a header, and with it the requests that it has not read.
+#[tokio::test]
+async fn a_service_comes_back_after_a_malformed_header() {
+    let (server, (service, _)) = (Server::start(), service());
+    let (options, mut events) = watching_events();
+    let _running = service.serve_with(server.url(), options).await.unwrap();
+    let mut raw = TcpStream::connect(server.url().trim_start_matches("nats://")).await.unwrap();
+    let opening =
+        format!("CONNECT {{\"headers\":true}}\r\nHPUB {} r 18 18", subject("test", "echo"));
+    let publish = [opening.as_bytes(), b"\r\nNATS/1.0\r\na: \xff\r\n\r\n\r\n"].concat();
+    raw.write_all(&publish).await.unwrap();
+    while events.recv().await != Some(Event::Disconnected) {}
     let client = server.client().await;
     eventually("it answers again", async || call(&client, "echo", 1).await == found(1)).await;
-    running.shutdown().await.unwrap();
 }
 
 #[tokio::test]

@@ -3,19 +3,25 @@
 mod connecting;
 mod handlers;
 mod lifecycle;
+mod moving;
+mod observing;
 mod overload;
+mod program;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use async_nats::Client;
 use serde_json::{Value, json};
-use testkit::eventually;
+use testkit::{Server, eventually};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::task::JoinHandle;
+use triggers_core::nats::{ConnectOptions, Event};
 use triggers_core::{Answer, LookupParams, LookupResult, Service};
 
-#[derive(LookupParams, LookupResult)]
+#[derive(Debug, PartialEq, LookupParams, LookupResult)]
+#[manifest(callable)]
 struct Number {
     n: u64,
 }
@@ -48,7 +54,7 @@ async fn wait(started: Counter, millis: Number) -> Answer<Number> {
     Ok(Some(millis))
 }
 
-async fn block(started: Counter, millis: Number) -> Answer<Number> {
+fn block(started: Counter, millis: Number) -> Answer<Number> {
     started.add();
     std::thread::sleep(Duration::from_millis(millis.n));
     Ok(Some(millis))
@@ -60,7 +66,7 @@ fn service() -> (Service, Counter) {
     let builder = Service::builder("test")
         .lookup_with("echo", started.clone(), echo)
         .lookup_with("wait", started.clone(), wait)
-        .lookup_with("block", started.clone(), block);
+        .lookup_blocking("block", started.clone(), block);
     (builder.build().unwrap(), started)
 }
 
@@ -77,9 +83,81 @@ fn found(n: u64) -> Option<Value> {
     Some(json!({"found": true, "fields": {"n": n}}))
 }
 
+/// Callers that call without a pause, and count what they get.
+struct Load {
+    is_done: Arc<AtomicBool>,
+    callers: Vec<JoinHandle<(usize, Vec<String>)>>,
+}
+
+impl Load {
+    /// `call` is given a lookup, and says what went wrong if anything did.
+    fn start<Fut: Future<Output = Result<(), String>> + Send>(
+        callers: usize,
+        call: impl Fn(&'static str) -> Fut + Clone + Send + 'static,
+    ) -> Self {
+        let is_done = Arc::new(AtomicBool::new(false));
+        let spawn = |caller: usize| {
+            let (call, is_done) = (call.clone(), Arc::clone(&is_done));
+            tokio::spawn(async move {
+                let (mut answered, mut failures) = (0, Vec::new());
+                while !is_done.load(Ordering::Relaxed) {
+                    match call(if caller.is_multiple_of(4) { "wait" } else { "echo" }).await {
+                        Ok(()) => answered += 1,
+                        Err(failure) => failures.push(failure),
+                    }
+                }
+                (answered, failures)
+            })
+        };
+        Self { callers: (0..callers).map(spawn).collect(), is_done }
+    }
+
+    fn from_client(client: &Client, callers: usize) -> Self {
+        let client = client.clone();
+        Self::start(callers, move |lookup| {
+            let client = client.clone();
+            async move {
+                let reply = call(&client, lookup, 2).await;
+                if reply == found(2) { Ok(()) } else { Err(format!("{reply:?}")) }
+            }
+        })
+    }
+
+    /// Asserts that no call failed, and that each ran a handler once.
+    async fn finish(self, started: &Counter) {
+        self.is_done.store(true, Ordering::Relaxed);
+        let mut answered = 0;
+        for caller in self.callers {
+            let (count, failures) = caller.await.unwrap();
+            assert!(
+                failures.is_empty(),
+                "{} calls failed, first with {}",
+                failures.len(),
+                failures[0]
+            );
+            answered += count;
+        }
+        assert_eq!(answered, started.get());
+    }
+}
+
 fn is_error(reply: &Option<Value>, words: &str) -> bool {
     reply
         .as_ref()
         .and_then(|reply| reply["error"].as_str())
         .is_some_and(|text| text.contains(words))
+}
+
+/// Options with an event callback, and the events that it gets.
+fn watching_events() -> (ConnectOptions, UnboundedReceiver<Event>) {
+    let (sender, events) = unbounded_channel();
+    let options = ConnectOptions::new().event_callback(move |event| {
+        let _test_has_ended = sender.send(event);
+        std::future::ready(())
+    });
+    (options, events)
+}
+
+fn as_user(server: &Server, credentials: &str) -> String {
+    server.url().replace("://", &format!("://{credentials}@"))
 }

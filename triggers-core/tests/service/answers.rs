@@ -1,9 +1,10 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{future, io};
 
 use anyhow::Context;
+use testkit::Log;
 use tokio::time::{Instant, sleep};
 use triggers_core::service::Handler;
 use triggers_core::{Answer, LookupError, Service};
@@ -17,42 +18,6 @@ const TOO_SLOW: &str = r#"{"error":"the handler did not answer within its bound 
 async fn answer<Fut: Send>(handler: impl Handler<Params, Outcome, Fut>, request: &str) -> String {
     let service = Service::builder("test").lookup("it", handler).build().unwrap();
     String::from_utf8(service.answer("it", request.as_bytes()).await).unwrap()
-}
-
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl Log {
-    fn capture() -> (Self, impl Sized) {
-        // With one subscriber alone, tracing would let another test's thread switch a line off.
-        let _ = tracing::subscriber::set_global_default(
-            tracing_subscriber::fmt().with_writer(io::sink).finish(),
-        );
-        let (log, writer) = {
-            let log = Self::default();
-            (log.clone(), log)
-        };
-        (
-            log,
-            tracing::subscriber::set_default(
-                tracing_subscriber::fmt().with_writer(move || writer.clone()).finish(),
-            ),
-        )
-    }
-
-    fn text(&self) -> String {
-        String::from_utf8(self.0.lock().unwrap().clone()).unwrap()
-    }
-}
-
-impl io::Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 #[tokio::test]
@@ -82,7 +47,7 @@ async fn closures_infer_their_state_and_error_types() {
         .build()
         .unwrap();
     for expected in
-        [r#"{"found":true,"fields":{"score":2.0}}"#, r#"{"found":true,"fields":{"score":3.0}}"#]
+        [r#"{"found":true,"fields":{"score":2}}"#, r#"{"found":true,"fields":{"score":3}}"#]
     {
         assert_eq!(service.answer("count", br#"{"params":{"id":"2"}}"#).await, expected.as_bytes());
     }

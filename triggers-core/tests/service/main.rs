@@ -1,7 +1,9 @@
 //! A service in process: registration, its manifest and its answers.
 
 mod answers;
+mod layers;
 mod manifest;
+mod typed;
 
 use triggers_core::{Answer, LookupParams, LookupResult, Service};
 

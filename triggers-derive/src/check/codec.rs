@@ -31,7 +31,8 @@ pub fn on_field(options: &Options, directions: &[Direction]) -> Option<Refusal> 
 }
 
 pub fn on_record(options: &Options, direction: Direction) -> Option<Refusal> {
-    let fix = "move this derive to a plain struct with the wire's fields, and convert in the handler";
+    let fix =
+        "move this derive to a plain struct with the wire's fields, and convert in the handler";
     refuse(options, direction.pick(RECORD_READERS, RECORD_WRITERS), fix)
 }
 

@@ -13,8 +13,7 @@ const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
 const WHY_SNAKE_CASE: &str =
     "wire names are snake_case (`[a-z][a-z0-9_]*`), so that every SDK declares the same keys";
-const WHY_GO_TAG: &str =
-    "even with `any_case`, a wire name is one that Go's `json` tag could hold";
+const WHY_GO_TAG: &str = "even with `any_case`, a wire name is one that Go's `json` tag could hold";
 
 pub struct Names<'a> {
     direction: Direction,
@@ -108,7 +107,9 @@ impl<'a> Names<'a> {
                     place,
                     format!("remove `rename_all`, or overrule it on each field, as in {rename}"),
                 )),
-                _ => Some(refusal(field.name_place(), format!("rename the field, or add {rename}"))),
+                _ => {
+                    Some(refusal(field.name_place(), format!("rename the field, or add {rename}")))
+                }
             };
         };
         // The first two are habits from Go's tags.

@@ -8,7 +8,10 @@ use crate::refusal::{Place, Refusal};
 
 pub fn newtype(container: &Container, newtype: &Newtype) -> Option<Refusal> {
     let options = newtype.fields.iter().map(|field| &field.options);
-    let malformed = [&container.options].into_iter().chain(options).find_map(|options| options.malformed.clone());
+    let malformed = [&container.options]
+        .into_iter()
+        .chain(options)
+        .find_map(|options| options.malformed.clone());
     if malformed.is_some() || !container.options.conversion.is_none() {
         return malformed;
     }
@@ -21,8 +24,8 @@ pub fn variants(container: &Container, variants: &[Variant]) -> Vec<Refusal> {
     let options = &container.options;
     let mut refusals = Vec::from_iter(options.malformed.clone().or_else(|| wire_type(container)));
     // Only an enum that travels by name has to agree with serde's names.
-    let is_named = options.conversion.is_none()
-        && !matches!(options.declared, Some((WireType::Int, _)));
+    let is_named =
+        options.conversion.is_none() && !matches!(options.declared, Some((WireType::Int, _)));
     if is_named && refusals.is_empty() {
         refusals.extend(codec::on_enum(options));
     }
@@ -45,7 +48,8 @@ pub fn variants(container: &Container, variants: &[Variant]) -> Vec<Refusal> {
 
 /// An enum that has numbers may be sent by them elsewhere, as serde_repr does, so it has to choose.
 fn wire_type(container: &Container) -> Option<Refusal> {
-    let (subject, is_display) = (&container.options.subject, container.options.conversion.is_display());
+    let (subject, is_display) =
+        (&container.options.subject, container.options.conversion.is_display());
     match container.options.declared {
         None if is_display => None,
         None => Some(Refusal::new(

@@ -33,7 +33,10 @@ pub fn of_field(field: &Field, direction: Direction, is_callable: bool) -> Vec<R
         }
     }
     if conversion.is_none() && argument(without_option(field.ty)).is_some() {
-        rules.push(Rule::new(direction.pick("Validated", "OwnFormat"), Question::HidesAnImpl(direction)));
+        rules.push(Rule::new(
+            direction.pick("Validated", "OwnFormat"),
+            Question::HidesAnImpl(direction),
+        ));
     }
 
     if let Some((declared, place)) = field.options.declared {

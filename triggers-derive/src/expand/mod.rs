@@ -69,9 +69,10 @@ fn stand_in(
     };
     let record::Halves { answering, calling_trait, calling } =
         record::Halves::stand_in(paths, direction);
-    let callable = container.options.callable.then(|| {
-        quote!(impl #generics #calling_trait #for_item { #calling })
-    });
+    let callable = container
+        .options
+        .callable
+        .then(|| quote!(impl #generics #calling_trait #for_item { #calling }));
     quote! {
         #(#refusals)*
         impl #generics #derived_trait #for_item {

@@ -2,13 +2,14 @@
 //! codec walks.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::Index;
 
 use super::{Paths, rules};
 use crate::check::{self, Findings, Question, Rule, StructDefault};
 use crate::model::{Container, Direction, Field};
+use crate::refusal::Place;
 use crate::spelling;
 
 pub fn expand(
@@ -23,7 +24,8 @@ pub fn expand(
     let findings = check::record(container, &fields, direction);
     let record = Record { paths, container, fields: &fields, skipped: &skipped, direction };
     let table = record.table(&findings);
-    let Halves { answering, calling_trait, calling } = if findings.rules.iter().any(Option::is_none) {
+    let Halves { answering, calling_trait, calling } = if findings.rules.iter().any(Option::is_none)
+    {
         Halves::stand_in(paths, direction)
     } else {
         record.halves()
@@ -127,7 +129,9 @@ impl Record<'_> {
     /// The `&'static Shape` of a field, with its options applied.
     fn declared_shape(&self, field: &Field, position: usize) -> TokenStream {
         let (krate, ty, spelt) = (&self.paths.krate, field.ty, spelling::without_option(field.ty));
-        let mut shape = if spelling::is_standard_scalar(self.direction.pick(ty, spelt)) && check::is_ordinary(field) {
+        let mut shape = if spelling::is_standard_scalar(self.direction.pick(ty, spelt))
+            && check::is_ordinary(field)
+        {
             // Most fields are of this kind, and asking for their role would take twice as long.
             quote!(<#ty as #krate::rules::Flat<0>>::SHAPE)
         } else if check::is_ordinary(field) {
@@ -140,7 +144,13 @@ impl Record<'_> {
             let role = Ident::new(role, Span::call_site());
             let position = Literal::usize_unsuffixed(position);
             let hides_an_impl = self.paths.hides_an_impl(spelt, self.direction);
-            quote!(<#ty as #krate::rules::#role<#position>>::Column::SHAPE.unless_hiding(#hides_an_impl))
+            // rustc reports a failure at the type, and again at the whole path. With one span for
+            // both, the two errors are the same, and it shows one.
+            let place = Place::of(ty);
+            let opening = quote_spanned!(place.first=> <);
+            let closing = quote_spanned!(place.last=> ::Column);
+            let column = quote!(#opening #ty as #krate::rules::#role<#position>> #closing);
+            quote!(<#column>::SHAPE.unless_hiding(#hides_an_impl))
         } else {
             let shape = self.shape(field);
             quote!(const { &#shape })
@@ -159,8 +169,10 @@ impl Record<'_> {
         let Some(converter) = self.paths.converter(&field.options.conversion) else {
             return quote!(#probe::SHAPE);
         };
-        let (inside, whole) =
-            (quote!(#private::Inside::<#ty, #converter>), quote!(#private::With::<#ty, #converter>));
+        let (inside, whole) = (
+            quote!(#private::Inside::<#ty, #converter>),
+            quote!(#private::With::<#ty, #converter>),
+        );
         let mut shape = quote! {
             #private::Shape::from_halves(
                 [#inside::READING, #whole::READING],

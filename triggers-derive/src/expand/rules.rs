@@ -8,7 +8,12 @@ use crate::check::{Question, Rule};
 use crate::refusal::Place;
 
 /// Whether `ty`, which has this `shape`, breaks a rule, as a constant expression.
-pub fn is_broken(paths: &Paths, question: Question, ty: &dyn ToTokens, shape: &TokenStream) -> TokenStream {
+pub fn is_broken(
+    paths: &Paths,
+    question: Question,
+    ty: &dyn ToTokens,
+    shape: &TokenStream,
+) -> TokenStream {
     match question {
         Question::IsNotFlat => quote!(#shape.is_not_flat()),
         Question::IsDisplayedTime => quote!(#shape.is_displayed_time()),

@@ -20,7 +20,13 @@ pub fn expand(paths: &Paths, container: &Container, variants: &[Variant]) -> Tok
         let codec = paths.own_format(ident, &name);
         let rule = Rule::new("ParsedOrDisplayed", Question::CannotTravel);
         let shape = quote!(#private::Shape::to_judge(#codec));
-        let asked = rules::ask(paths, &rule, ident, 0, &rules::is_broken(paths, rule.broken_if, ident, &shape));
+        let asked = rules::ask(
+            paths,
+            &rule,
+            ident,
+            0,
+            &rules::is_broken(paths, rule.broken_if, ident, &shape),
+        );
         limits = paths.limits_of(&quote!(<#ident as #derived_trait>::__CODEC));
         check = Some(quote!(const _: () = #asked;));
         quote!(#codec.or(#private::Codec::EXCUSED))

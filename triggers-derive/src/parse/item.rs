@@ -31,7 +31,8 @@ pub fn numbered_at(input: &DeriveInput) -> Option<Place> {
             return Some(Place::of(&attr.meta));
         }
     }
-    let (_, discriminant) = data.variants.iter().find_map(|variant| variant.discriminant.as_ref())?;
+    let (_, discriminant) =
+        data.variants.iter().find_map(|variant| variant.discriminant.as_ref())?;
     Some(Place::of(discriminant))
 }
 
@@ -44,7 +45,8 @@ pub fn check_supported(
         Derive::Record(_) => record_fault(input),
         Derive::Scalar => scalar_fault(input, options),
     };
-    let Some(Fault { place, problem, fix }) = fault.or_else(|| generics_fault(input, derive)) else {
+    let Some(Fault { place, problem, fix }) = fault.or_else(|| generics_fault(input, derive))
+    else {
         return check_sized(input);
     };
     let problem = format!("`{}` cannot derive `{}`: {problem}", input.ident, derive.name());
@@ -131,7 +133,11 @@ fn scalar_fault(input: &DeriveInput, options: &Options) -> Option<Fault> {
         }
         Data::Union(data) => (Place::of(&data.union_token), "it is a union".to_owned(), SHAPES),
     };
-    Some(Fault { place, problem: format!("{problem}, and a scalar is exactly one flat value"), fix })
+    Some(Fault {
+        place,
+        problem: format!("{problem}, and a scalar is exactly one flat value"),
+        fix,
+    })
 }
 
 fn generics_fault(input: &DeriveInput, derive: Derive) -> Option<Fault> {

@@ -2,7 +2,7 @@ use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
 enum Kyc {
-    Pending = 1,
+    Pending = 1, //~ ambiguous_enum
     Verified = 2,
 }
 

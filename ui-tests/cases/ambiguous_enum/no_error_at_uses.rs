@@ -4,7 +4,7 @@ use triggers_core::{LookupParams, LookupScalar};
 #[repr(C, align(4))]
 enum Kyc {
     Pending,
-    Verified = 2,
+    Verified = 2, //~ ambiguous_enum
 }
 
 #[derive(LookupParams)]

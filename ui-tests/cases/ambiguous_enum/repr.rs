@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[repr(u8)]
+#[repr(u8)] //~ ambiguous_enum
 enum Kyc {
     Pending,
     Verified,

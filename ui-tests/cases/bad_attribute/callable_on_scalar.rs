@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[manifest(callable)]
+#[manifest(callable)] //~ bad_attribute
 struct Id(i64);
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(crate = "triggers_core")]
+    #[manifest(crate = "triggers_core")] //~ bad_attribute
     id: String,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(display, via = triggers_core::via::Secret)]
+    #[manifest(display, via = triggers_core::via::Secret)] //~ bad_attribute
     id: String,
 }
 

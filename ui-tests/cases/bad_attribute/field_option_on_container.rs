@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[manifest(required)]
+#[manifest(required)] //~ bad_attribute
 struct Params {
     id: String,
 }

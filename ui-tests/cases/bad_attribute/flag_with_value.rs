@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(skip = false)]
+    #[manifest(skip = false)] //~ bad_attribute
     id: String,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(json = "id")]
+    #[manifest(json = "id")] //~ bad_attribute
     player_id: String,
 }
 

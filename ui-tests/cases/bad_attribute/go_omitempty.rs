@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(omitempty)]
+    #[manifest(omitempty)] //~ bad_attribute
     site: String,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(renmae = "id")]
+    #[manifest(renmae = "id")] //~ bad_attribute
     player_id: String,
 }
 

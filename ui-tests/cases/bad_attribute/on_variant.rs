@@ -2,7 +2,7 @@ use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
 enum Tier {
-    #[manifest(renam = "free")]
+    #[manifest(renam = "free")] //~ bad_attribute
     Free,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(skp)]
+    #[manifest(skp)] //~ bad_attribute
     tags: Vec<String>,
 }
 

@@ -3,7 +3,7 @@ use triggers_core::LookupResult;
 #[derive(LookupResult)]
 struct Outcome {
     is_active: bool,
-    #[manifest(exclude)]
+    #[manifest(exclude)] //~ bad_attribute
     cache: Vec<u8>,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(rename = 5)]
+    #[manifest(rename = 5)] //~ bad_attribute
     id: String,
 }
 

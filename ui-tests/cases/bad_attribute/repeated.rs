@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(rename = "a", rename = "b")]
+    #[manifest(rename = "a", rename = "b")] //~ bad_attribute
     id: String,
 }
 

@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[manifest(rename_all = "snake_case")]
+#[manifest(rename_all = "snake_case")] //~ bad_attribute
 struct Params {
     id: String,
 }

@@ -4,7 +4,7 @@ use triggers_core::LookupScalar;
 enum Tier {
     #[serde(other)]
     Free,
-    #[serde(other)]
+    #[serde(other)] //~ bad_attribute
     Unknown,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "float")]
+    #[manifest(type = "float")] //~ bad_attribute
     score: i64,
 }
 

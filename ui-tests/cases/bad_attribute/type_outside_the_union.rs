@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "timestamp")]
+    #[manifest(type = "timestamp")] //~ bad_attribute
     seen_at: i64,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(index)]
+    #[manifest(index)] //~ bad_attribute
     id: String,
 }
 

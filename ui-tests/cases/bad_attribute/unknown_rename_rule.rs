@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[serde(rename_all = "snake")]
+#[serde(rename_all = "snake")] //~ bad_attribute
 struct Params {
     id: String,
 }

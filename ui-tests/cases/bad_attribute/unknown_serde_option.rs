@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(renam = "id")]
+    #[serde(renam = "id")] //~ bad_attribute
     player_id: String,
 }
 

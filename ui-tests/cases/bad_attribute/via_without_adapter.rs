@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(via)]
+    #[manifest(via)] //~ bad_attribute
     at: std::time::SystemTime,
 }
 

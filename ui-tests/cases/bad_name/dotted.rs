@@ -1,5 +1,5 @@
 use triggers_core::Lookup;
 
-const BALANCE: Lookup<(), ()> = Lookup::new("wallet.balance");
+const BALANCE: Lookup<(), ()> = Lookup::new("wallet.balance"); //~ bad_name
 
 fn main() {}

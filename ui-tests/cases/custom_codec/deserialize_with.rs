@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(deserialize_with = "from_text")]
+    #[serde(deserialize_with = "from_text")] //~ custom_codec
     id: i64,
 }
 

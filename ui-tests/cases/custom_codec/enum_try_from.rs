@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[serde(try_from = "String")]
+#[serde(try_from = "String")] //~ custom_codec
 enum Tier {
     Free,
 }

@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[serde(from = "Raw")]
+#[serde(from = "Raw")] //~ custom_codec
 struct Params {
     id: i64,
     name: String,

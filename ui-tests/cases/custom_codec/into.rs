@@ -1,7 +1,7 @@
 use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
-#[serde(into = "Raw")]
+#[serde(into = "Raw")] //~ custom_codec
 struct Outcome {
     id: i64,
     name: String,

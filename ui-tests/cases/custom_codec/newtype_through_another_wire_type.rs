@@ -2,7 +2,7 @@ use triggers_core::{LookupParams, LookupScalar};
 
 #[derive(LookupScalar)]
 #[serde(try_from = "String")]
-struct Id(u64);
+struct Id(u64); //~ custom_codec
 
 impl TryFrom<String> for Id {
     type Error = std::num::ParseIntError;

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(with = "joined")]
+    #[serde(with = "joined")] //~ custom_codec
     tags: Vec<String>,
 }
 

@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[serde(remote = "other::Params")]
+#[serde(remote = "other::Params")] //~ custom_codec
 struct Params {
     id: i64,
 }

@@ -1,6 +1,6 @@
 use triggers_core::LookupResult;
 
-#[serde_with::serde_as]
+#[serde_with::serde_as] //~ custom_codec
 #[derive(LookupResult)]
 struct Outcome {
     #[serde_as(as = "DisplayFromStr")]

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(serialize_with = "to_text")]
+    #[serde(serialize_with = "to_text")] //~ custom_codec
     id: i64,
 }
 

@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[serde(tag = "tier")]
+#[serde(tag = "tier")] //~ custom_codec
 enum Tier {
     Free,
     Gold,

@@ -1,7 +1,7 @@
 use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
-#[serde(transparent)]
+#[serde(transparent)] //~ custom_codec
 struct Outcome {
     is_active: bool,
 }

@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[serde(untagged)]
+#[serde(untagged)] //~ custom_codec
 enum Tier {
     Free,
     Gold,

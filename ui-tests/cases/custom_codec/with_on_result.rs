@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(with = "as_text")]
+    #[serde(with = "as_text")] //~ custom_codec
     id: i64,
 }
 

@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields)] //~ deny_unknown_fields
 struct Params {}
 
 fn main() {}

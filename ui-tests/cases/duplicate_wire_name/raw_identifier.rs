@@ -3,7 +3,7 @@ use triggers_core::LookupParams;
 #[derive(LookupParams)]
 struct Params {
     r#type: String,
-    #[serde(rename = "type")]
+    #[serde(rename = "type")] //~ duplicate_wire_name
     kind: String,
 }
 

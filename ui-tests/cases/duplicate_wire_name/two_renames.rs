@@ -4,7 +4,7 @@ use triggers_core::LookupResult;
 struct Outcome {
     #[serde(rename = "count")]
     wins: i64,
-    #[manifest(rename = "count")]
+    #[manifest(rename = "count")] //~ duplicate_wire_name
     losses: i64,
 }
 

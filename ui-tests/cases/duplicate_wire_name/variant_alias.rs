@@ -4,7 +4,7 @@ use triggers_core::LookupScalar;
 enum Tier {
     Gold,
     #[serde(alias = "Gold")]
-    Premium,
+    Premium, //~ duplicate_wire_name
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ use triggers_core::LookupScalar;
 #[serde(rename_all = "lowercase")]
 enum Unit {
     Mb,
-    MB,
+    MB, //~ duplicate_wire_name
 }
 
 fn main() {}

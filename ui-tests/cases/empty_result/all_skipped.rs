@@ -2,6 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
+    //~ empty_result
     #[manifest(skip)]
     cache: Vec<u8>,
     #[serde(skip_serializing)]

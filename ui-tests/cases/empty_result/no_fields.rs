@@ -1,6 +1,6 @@
 use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
-struct Outcome {}
+struct Outcome {} //~ empty_result
 
 fn main() {}

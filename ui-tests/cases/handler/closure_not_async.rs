@@ -12,5 +12,5 @@ struct Outcome {
 
 fn main() {
     let _ = Service::builder("players")
-        .lookup("presence", |_: Params| Ok(Some(Outcome { is_active: true })));
+        .lookup("presence", |_: Params| Ok(Some(Outcome { is_active: true }))); //~ E0277
 }

@@ -14,5 +14,5 @@ async fn presence(_: Params) -> Answer<Outcome> {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup("presence", presence);
+    let _ = Service::builder("players").lookup("presence", presence); //~ E0277
 }

@@ -15,5 +15,5 @@ async fn presence(_: Params) -> Outcome {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup("presence", presence);
+    let _ = Service::builder("players").lookup("presence", presence); //~ E0277
 }

@@ -14,5 +14,5 @@ async fn presence(_: u8, _: Params) -> Answer<Outcome> {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup_with("presence", 0, presence);
+    let _ = Service::builder("players").lookup_with("presence", 0, presence); //~ E0277
 }

@@ -17,5 +17,5 @@ async fn presence(_: Db, _: Params) -> Answer<Outcome> {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup_with("presence", Db, presence);
+    let _ = Service::builder("players").lookup_with("presence", Db, presence); //~ E0277
 }

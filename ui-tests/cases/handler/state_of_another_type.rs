@@ -15,5 +15,5 @@ async fn presence(_: String, _: Params) -> Answer<Outcome> {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup_with("presence", 0_u8, presence);
+    let _ = Service::builder("players").lookup_with("presence", 0_u8, presence); //~ E0277
 }

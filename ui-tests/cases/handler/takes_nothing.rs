@@ -10,5 +10,5 @@ async fn presence() -> Answer<Outcome> {
 }
 
 fn main() {
-    let _ = Service::builder("players").lookup("presence", presence);
+    let _ = Service::builder("players").lookup("presence", presence); //~ E0277
 }

@@ -4,7 +4,7 @@ type Tags = Vec<String>;
 
 #[derive(LookupParams)]
 struct Params {
-    tags: Tags,
+    tags: Tags, //~ not_flat_scalar
 }
 
 fn main() {}

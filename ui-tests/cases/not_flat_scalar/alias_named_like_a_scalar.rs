@@ -4,7 +4,7 @@ type String = Vec<u8>;
 
 #[derive(LookupParams)]
 struct Params {
-    name: String,
+    name: String, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    name: str,
+    name: str, //~ not_flat_scalar
 }
 
 fn main() {}

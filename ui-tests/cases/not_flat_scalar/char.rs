@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    grade: char,
+    grade: char, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -5,7 +5,7 @@ type SeenAt = Option<chrono::DateTime<chrono::Utc>>;
 #[derive(LookupResult)]
 struct Outcome {
     #[manifest(display)]
-    seen_at: SeenAt,
+    seen_at: SeenAt, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ enum Tier {
 
 #[derive(LookupResult)]
 struct Outcome {
-    tier: Tier,
+    tier: Tier, //~ not_flat_scalar
 }
 
 fn main() {}

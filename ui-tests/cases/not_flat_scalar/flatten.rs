@@ -6,7 +6,7 @@ struct Common {
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(flatten)]
+    #[serde(flatten)] //~ not_flat_scalar
     common: Common,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    day: chrono::Weekday,
+    day: chrono::Weekday, //~ not_flat_scalar
 }
 
 fn main() {}

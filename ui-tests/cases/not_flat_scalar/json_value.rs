@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    extra: serde_json::Value,
+    extra: serde_json::Value, //~ not_flat_scalar
 }
 
 fn main() {}

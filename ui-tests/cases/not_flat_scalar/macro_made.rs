@@ -9,6 +9,6 @@ macro_rules! params {
     };
 }
 
-params!(tags: Vec<String>);
+params!(tags: Vec<String>); //~ not_flat_scalar
 
 fn main() {}

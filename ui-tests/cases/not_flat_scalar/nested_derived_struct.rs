@@ -7,7 +7,7 @@ struct Inner {
 
 #[derive(LookupResult)]
 struct Outcome {
-    inner: Inner,
+    inner: Inner, //~ not_flat_scalar
 }
 
 fn main() {}

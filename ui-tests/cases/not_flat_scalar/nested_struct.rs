@@ -6,7 +6,7 @@ struct Address {
 
 #[derive(LookupParams)]
 struct Params {
-    address: Address,
+    address: Address, //~ not_flat_scalar
 }
 
 fn main() {}

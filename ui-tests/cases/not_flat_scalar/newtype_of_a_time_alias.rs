@@ -3,6 +3,6 @@ use triggers_core::LookupScalar;
 type When = std::time::SystemTime;
 
 #[derive(LookupScalar)]
-struct SeenAt(When);
+struct SeenAt(When); //~ not_flat_scalar
 
 fn main() {}

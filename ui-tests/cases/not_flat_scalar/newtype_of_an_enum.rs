@@ -5,6 +5,6 @@ enum Tier {
 }
 
 #[derive(LookupScalar)]
-struct Wanted(Tier);
+struct Wanted(Tier); //~ not_flat_scalar
 
 fn main() {}

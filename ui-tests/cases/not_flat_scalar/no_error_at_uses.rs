@@ -2,12 +2,12 @@ use triggers_core::{Answer, LookupParams, LookupResult, Service};
 
 #[derive(LookupParams)]
 struct Params {
-    tags: Vec<String>,
+    tags: Vec<String>, //~ not_flat_scalar
 }
 
 #[derive(LookupResult)]
 struct Outcome {
-    tags: Vec<String>,
+    tags: Vec<String>, //~ not_flat_scalar
 }
 
 async fn echo(params: Params) -> Answer<Outcome> {

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    site: Option<Option<String>>,
+    site: Option<Option<String>>, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    tags: Option<Vec<String>>,
+    tags: Option<Vec<String>>, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ struct Option<T>(T);
 
 #[derive(LookupResult)]
 struct Outcome {
-    site: Option<String>,
+    site: Option<String>, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    scores: &'static [i64],
+    scores: &'static [i64], //~ not_flat_scalar
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ type When = chrono::DateTime<chrono::Utc>;
 
 #[derive(LookupParams)]
 struct Params {
-    seen_at: When,
+    seen_at: When, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    nothing: (),
+    nothing: (), //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    tags: Vec<String>,
+    tags: Vec<String>, //~ not_flat_scalar
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    balance: i128,
+    balance: i128, //~ not_flat_scalar
 }
 
 fn main() {}

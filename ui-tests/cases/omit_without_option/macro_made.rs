@@ -4,7 +4,7 @@ macro_rules! outcome {
     ($ty:ty) => {
         #[derive(LookupResult)]
         struct Outcome {
-            #[serde(skip_serializing_if = "is_zero")]
+            #[serde(skip_serializing_if = "is_zero")] //~ omit_without_option
             count: $ty,
         }
     };

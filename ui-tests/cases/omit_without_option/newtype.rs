@@ -5,7 +5,7 @@ struct Count(u32);
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(skip_serializing_if = "Count::is_zero")]
+    #[serde(skip_serializing_if = "Count::is_zero")] //~ omit_without_option
     count: Count,
 }
 

@@ -4,7 +4,7 @@ type MaybeId = Option<i64>;
 
 #[derive(LookupParams)]
 struct Params {
-    id: MaybeId,
+    id: MaybeId, //~ optional_param
 }
 
 fn main() {}

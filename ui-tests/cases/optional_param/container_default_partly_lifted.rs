@@ -1,7 +1,7 @@
 use triggers_core::LookupParams;
 
 #[derive(Default, LookupParams)]
-#[serde(default)]
+#[serde(default)] //~ optional_param
 struct Params {
     #[manifest(required)]
     id: String,

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(default)]
+    #[serde(default)] //~ optional_param
     limit: i64,
 }
 

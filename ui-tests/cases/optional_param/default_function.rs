@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(default = "ten")]
+    #[serde(default = "ten")] //~ optional_param
     limit: i64,
 }
 

@@ -9,6 +9,6 @@ macro_rules! params {
     };
 }
 
-params!(Option<i64>);
+params!(Option<i64>); //~ optional_param
 
 fn main() {}

@@ -5,7 +5,7 @@ struct Id(i64);
 
 #[derive(LookupParams)]
 struct Params {
-    id: Option<Id>,
+    id: Option<Id>, //~ optional_param
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ type Site = Option<String>;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(required)]
+    #[manifest(required)] //~ optional_spelling
     site: Site,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(default = "home")]
+    #[serde(default = "home")] //~ optional_spelling
     site: Option<String>,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(default)]
+    #[serde(default)] //~ optional_spelling
     count: i64,
 }
 

@@ -4,7 +4,7 @@ macro_rules! outcome {
     ($ty:ty) => {
         #[derive(LookupResult)]
         struct Outcome {
-            #[manifest(required)]
+            #[manifest(required)] //~ optional_spelling
             site: $ty,
         }
     };

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(required)]
+    #[manifest(required)] //~ optional_spelling
     site: Option<String>,
 }
 

@@ -1,23 +1,23 @@
 use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields)] //~ deny_unknown_fields
 struct Params {
-    #[manifest(renam = "a")]
+    #[manifest(renam = "a")] //~ bad_attribute
     first: String,
-    #[serde(with = "codec")]
+    #[serde(with = "codec")] //~ custom_codec
     second: i64,
-    third: Vec<u8>,
-    fourth: &'static str,
-    fifth: Option<i64>,
-    #[manifest(type = "bool")]
+    third: Vec<u8>,       //~ not_flat_scalar
+    fourth: &'static str, //~ wrong_direction
+    fifth: Option<i64>,   //~ optional_param
+    #[manifest(type = "bool")] //~ type_override_mismatch
     sixth: i64,
-    #[serde(alias = "7")]
+    #[serde(alias = "7")] //~ split_name
     seventh: i64,
-    #[serde(rename = "Eighth")]
+    #[serde(rename = "Eighth")] //~ wire_name_case
     eighth: i64,
     fine: bool,
-    #[serde(rename = "fine")]
+    #[serde(rename = "fine")] //~ duplicate_wire_name
     ninth: i64,
 }
 

@@ -2,8 +2,8 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(rename = "Tags")]
-    tags: Vec<String>,
+    #[serde(rename = "Tags")] //~ wire_name_case
+    tags: Vec<String>, //~ not_flat_scalar
 }
 
 fn main() {}

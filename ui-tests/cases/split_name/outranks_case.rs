@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[serde(rename(deserialize = "playerId"))]
+    #[serde(rename(deserialize = "playerId"))] //~ split_name
     player_id: String,
 }
 

@@ -3,7 +3,7 @@ use triggers_core::CustomScalar;
 struct Tags(Vec<String>);
 
 impl CustomScalar for Tags {
-    type Wire = Vec<String>;
+    type Wire = Vec<String>; //~ E0277
     fn from_wire(wire: Vec<String>) -> Option<Self> {
         Some(Self(wire))
     }

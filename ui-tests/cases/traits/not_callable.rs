@@ -6,5 +6,5 @@ struct Params {
 }
 
 fn main() {
-    let _ = <Params as triggers_core::CallableParams>::to_request;
+    let _ = <Params as triggers_core::CallableParams>::to_request; //~ E0277
 }

@@ -6,7 +6,7 @@ struct Clock;
 struct Params {
     id: String,
     #[manifest(skip)]
-    clock: Clock,
+    clock: Clock, //~ E0277
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ type Flag = bool;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "int")]
+    #[manifest(type = "int")] //~ type_override_mismatch
     is_active: Flag,
 }
 

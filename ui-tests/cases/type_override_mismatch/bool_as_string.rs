@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "string")]
+    #[manifest(type = "string")] //~ type_override_mismatch
     is_active: bool,
 }
 

@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[manifest(display, type = "int")]
+#[manifest(display, type = "int")] //~ type_override_mismatch
 enum Tier {
     Free,
 }

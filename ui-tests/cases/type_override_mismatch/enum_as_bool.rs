@@ -1,7 +1,7 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-#[manifest(type = "bool")]
+#[manifest(type = "bool")] //~ type_override_mismatch
 enum Switch {
     Off,
     On,

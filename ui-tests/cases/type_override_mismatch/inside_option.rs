@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "double")]
+    #[manifest(type = "double")] //~ type_override_mismatch
     score: Option<String>,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "bool")]
+    #[manifest(type = "bool")] //~ type_override_mismatch
     flag: u8,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(type = "string")]
+    #[manifest(type = "string")] //~ type_override_mismatch
     id: u64,
 }
 

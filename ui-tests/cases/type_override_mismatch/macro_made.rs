@@ -4,7 +4,7 @@ macro_rules! outcome {
     ($ty:ty) => {
         #[derive(LookupResult)]
         struct Outcome {
-            #[manifest(type = "double")]
+            #[manifest(type = "double")] //~ type_override_mismatch
             score: $ty,
         }
     };

@@ -5,7 +5,7 @@ struct Id(String);
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(type = "int")]
+    #[manifest(type = "int")] //~ type_override_mismatch
     id: Id,
 }
 

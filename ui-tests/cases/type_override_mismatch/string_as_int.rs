@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(type = "int")]
+    #[manifest(type = "int")] //~ type_override_mismatch
     id: String,
 }
 

@@ -8,7 +8,7 @@ enum Tier {
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(type = "int")]
+    #[manifest(type = "int")] //~ type_override_mismatch
     tier: Tier,
 }
 

@@ -2,6 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome<const N: usize> {
+    //~ unsupported_item
     count: i64,
 }
 

@@ -2,6 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 enum Params {
+    //~ unsupported_item
     ById,
     ByName,
 }

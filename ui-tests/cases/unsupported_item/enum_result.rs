@@ -2,6 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 enum Outcome {
+    //~ unsupported_item
     Active,
     Idle,
 }

@@ -1,6 +1,6 @@
 use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
-struct Outcome(bool);
+struct Outcome(bool); //~ unsupported_item
 
 fn main() {}

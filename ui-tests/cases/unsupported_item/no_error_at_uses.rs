@@ -2,11 +2,12 @@ use triggers_core::{LookupParams, LookupResult, LookupScalar};
 
 #[derive(LookupScalar)]
 struct Id {
+    //~ unsupported_item
     value: String,
 }
 
 #[derive(LookupParams)]
-struct Params(Id);
+struct Params(Id); //~ unsupported_item
 
 #[derive(LookupResult)]
 struct Outcome {

@@ -2,6 +2,7 @@ use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
 struct Id {
+    //~ unsupported_item
     value: String,
 }
 

@@ -1,6 +1,6 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-struct Marker;
+struct Marker; //~ unsupported_item
 
 fn main() {}

@@ -3,7 +3,7 @@ use triggers_core::LookupScalar;
 #[derive(LookupScalar)]
 enum Tier {
     Free,
-    Paid(u32),
+    Paid(u32), //~ unsupported_item
 }
 
 fn main() {}

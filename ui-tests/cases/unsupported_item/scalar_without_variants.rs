@@ -1,6 +1,6 @@
 use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
-enum Never {}
+enum Never {} //~ unsupported_item
 
 fn main() {}

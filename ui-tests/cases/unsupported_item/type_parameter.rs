@@ -2,6 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params<T> {
+    //~ unsupported_item
     id: T,
 }
 

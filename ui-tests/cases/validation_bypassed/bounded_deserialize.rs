@@ -5,7 +5,7 @@ struct Wrapper<T>(T);
 
 #[derive(LookupParams)]
 struct Params {
-    id: Wrapper<u8>,
+    id: Wrapper<u8>, //~ validation_bypassed
 }
 
 fn main() {}

@@ -15,7 +15,7 @@ impl<T: Copy> TryFrom<i64> for Id<T> {
 
 #[derive(LookupParams)]
 struct Params {
-    id: Id<u8>,
+    id: Id<u8>, //~ validation_bypassed
 }
 
 fn main() {}

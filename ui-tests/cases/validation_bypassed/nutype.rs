@@ -5,7 +5,7 @@ struct Stake(i64);
 
 #[derive(LookupParams)]
 struct Params {
-    stake: Stake,
+    stake: Stake, //~ validation_bypassed
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    #[manifest(rename = "")]
+    #[manifest(rename = "")] //~ wire_name_case
     id: String,
 }
 

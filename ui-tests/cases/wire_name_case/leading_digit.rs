@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[manifest(rename = "2fa")]
+    #[manifest(rename = "2fa")] //~ wire_name_case
     two_factor: bool,
 }
 

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    _id: String,
+    _id: String, //~ wire_name_case
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ macro_rules! params {
     ($name:literal) => {
         #[derive(LookupParams)]
         struct Params {
-            #[manifest(rename = $name)]
+            #[manifest(rename = $name)] //~ wire_name_case
             id: String,
         }
     };

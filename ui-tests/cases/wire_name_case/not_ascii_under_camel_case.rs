@@ -3,7 +3,7 @@ use triggers_core::LookupParams;
 #[derive(LookupParams)]
 #[serde(rename_all = "camelCase")]
 struct Params {
-    état: String,
+    état: String, //~ wire_name_case
 }
 
 fn main() {}

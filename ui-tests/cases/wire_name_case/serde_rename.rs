@@ -2,7 +2,7 @@ use triggers_core::LookupResult;
 
 #[derive(LookupResult)]
 struct Outcome {
-    #[serde(rename = "is-active")]
+    #[serde(rename = "is-active")] //~ wire_name_case
     is_active: bool,
 }
 

@@ -4,7 +4,7 @@ type Name = &'static str;
 
 #[derive(LookupParams)]
 struct Params {
-    name: Name,
+    name: Name, //~ wrong_direction
 }
 
 fn main() {}

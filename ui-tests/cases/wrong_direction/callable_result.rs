@@ -3,7 +3,7 @@ use triggers_core::LookupResult;
 #[derive(LookupResult)]
 #[manifest(callable)]
 struct Outcome {
-    site: &'static str,
+    site: &'static str, //~ wrong_direction
 }
 
 fn main() {}

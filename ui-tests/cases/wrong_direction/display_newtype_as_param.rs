@@ -6,7 +6,7 @@ struct Cause(std::io::ErrorKind);
 
 #[derive(LookupParams)]
 struct Params {
-    cause: Cause,
+    cause: Cause, //~ wrong_direction
 }
 
 fn main() {}

@@ -6,7 +6,7 @@ struct File(std::path::PathBuf);
 
 #[derive(LookupResult)]
 struct Outcome {
-    file: File,
+    file: File, //~ wrong_direction
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::{LookupResult, LookupScalar};
 
 #[derive(LookupScalar)]
 #[manifest(display)]
-struct Bytes(Vec<u8>);
+struct Bytes(Vec<u8>); //~ wrong_direction
 
 #[derive(LookupResult)]
 struct Outcome {

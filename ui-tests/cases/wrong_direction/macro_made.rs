@@ -9,6 +9,6 @@ macro_rules! params {
     };
 }
 
-params!(&'static str);
+params!(&'static str); //~ wrong_direction
 
 fn main() {}

@@ -5,7 +5,7 @@ struct Name(&'static str);
 
 #[derive(LookupParams)]
 struct Params {
-    name: Name,
+    name: Name, //~ wrong_direction
 }
 
 fn main() {}

@@ -2,6 +2,6 @@ use triggers_core::LookupScalar;
 
 #[derive(LookupScalar)]
 #[manifest(via = triggers_core::via::UnixMillis)]
-struct Cause(std::io::ErrorKind);
+struct Cause(std::io::ErrorKind); //~ wrong_direction
 
 fn main() {}

@@ -5,7 +5,7 @@ struct Code;
 #[derive(LookupResult)]
 struct Outcome {
     #[manifest(display)]
-    code: Code,
+    code: Code, //~ wrong_direction
 }
 
 fn main() {}

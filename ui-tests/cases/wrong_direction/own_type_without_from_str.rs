@@ -5,7 +5,7 @@ struct Code;
 #[derive(LookupParams)]
 struct Params {
     #[manifest(display)]
-    code: Code,
+    code: Code, //~ wrong_direction
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ use triggers_core::LookupParams;
 #[manifest(callable)]
 struct Params {
     #[manifest(via = triggers_core::via::Secret)]
-    token: secrecy::SecretString,
+    token: secrecy::SecretString, //~ wrong_direction
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Token(secrecy::SecretString);
 #[derive(LookupResult)]
 struct Outcome {
     is_valid: bool,
-    token: Option<Token>,
+    token: Option<Token>, //~ wrong_direction
 }
 
 fn main() {}

@@ -4,7 +4,7 @@ use triggers_core::LookupResult;
 struct Outcome {
     is_valid: bool,
     #[manifest(via = triggers_core::via::Secret)]
-    token: secrecy::SecretString,
+    token: secrecy::SecretString, //~ wrong_direction
 }
 
 fn main() {}

@@ -2,7 +2,7 @@ use triggers_core::LookupParams;
 
 #[derive(LookupParams)]
 struct Params {
-    name: &'static str,
+    name: &'static str, //~ wrong_direction
 }
 
 fn main() {}

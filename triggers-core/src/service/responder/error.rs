@@ -14,13 +14,22 @@ pub enum ServeError {
 
     /// The connection closed for good.
     #[error(
-        "the NATS connection closed and gave up reconnecting; leave `max_reconnects` unset to retry for ever"
+        "the NATS connection closed and gave up reconnecting; leave `max_reconnects` unset to retry \
+         for ever"
     )]
     ConnectionClosed,
 
+    /// The runtime that called `serve` has shut down, so no handler could run.
+    #[error(
+        "the tokio runtime that called `serve` has shut down, so the service has left its queue \
+         groups; keep that runtime until `shutdown` returns"
+    )]
+    RuntimeShutDown,
+
     /// Shutdown ended with work unfinished.
     #[error(
-        "shutdown ended with {unanswered} accepted requests not known to be answered; a handler is blocking, or the server is out of reach"
+        "the server did not confirm the last replies, and {unanswered} requests are not known to be \
+         answered; check that the server is running and within reach"
     )]
     Unfinished {
         /// Requests that got no reply, or whose reply the server did not confirm.
@@ -29,7 +38,8 @@ pub enum ServeError {
 
     /// The system had no thread or file descriptor to spare.
     #[error(
-        "cannot start the responder's thread: {0}; raise the process's limits on threads and open files"
+        "cannot start the responder's thread: {0}; raise the process's limits on threads and open \
+         files"
     )]
     Resources(String),
 

@@ -1,92 +1,113 @@
 //! The NATS responder.
 //!
-//! The connection runs on a thread of its own, so that it keeps reading, shedding and answering
-//! pings however busy the program's runtime is. Where a handler runs depends on what it does:
+//! The connection has a thread of its own, which runs no handler. So it goes on reading, shedding
+//! load, answering pings and meeting deadlines, however busy the program's runtime is. Each request
+//! that it admits becomes one task on that runtime.
 //!
-//! - One that answers at once runs on that thread, with no task, timer or hand-over.
-//! - One that waits becomes a task on the program's runtime at its first wait.
-//! - One that computes or blocks runs on the runtime's blocking pool. [`route`] learns which do,
-//!   and [`relay`] covers for the one that does so unannounced.
+//! [`supervisor`] owns the connections, each of which is a [`session`]. [`dispatch`] takes a request
+//! through [`admission`] and [`deadlines`] to its reply, and [`shutdown`] says how to leave.
 
+mod admission;
+mod deadlines;
+mod dispatch;
 mod error;
-mod job;
-mod outbox;
-mod pump;
-mod relay;
-mod route;
-mod state;
-mod subscribe;
+mod session;
+mod shutdown;
+mod supervisor;
 
-use std::sync::Arc;
+use std::thread;
 
+pub(super) use admission::Load;
+pub(super) use dispatch::Served;
 pub use error::ServeError;
-use tokio::runtime::Handle;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::runtime::{Builder, Handle, LocalOptions};
+use tokio::sync::{oneshot, watch};
+use tracing::dispatcher::{self, Dispatch};
+use tracing::subscriber::NoSubscriber;
 
-use self::pump::Pump;
-use self::state::Event;
-use super::lookup::Lookup;
-use crate::nats::ConnectOptions;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
-    pub(super) requests: usize,
-    pub(super) bytes: usize,
-    pub(super) threads_per_lookup: usize,
-}
+use crate::nats::Connector;
 
 pub(super) struct Setup {
     pub(super) service: String,
-    pub(super) lookups: Arc<[Arc<Lookup>]>,
-    pub(super) servers: String,
-    pub(super) connect: ConnectOptions,
-    pub(super) bounds: Bounds,
+    pub(super) lookups: Vec<Served>,
+    pub(super) connector: Connector,
+    pub(super) bound: Load,
     /// The program's runtime.
     pub(super) handlers: Handle,
 }
 
-type End = Option<Result<(), ServeError>>;
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    Asked,
+    RuntimeGone,
+}
 
-/// Stops a responder, at the latest when dropped.
+/// Stops a responder, at the latest when it is dropped.
 #[derive(Debug)]
 pub(super) struct Control {
-    events: mpsc::UnboundedSender<Event>,
-    end: watch::Receiver<End>,
+    stop: watch::Sender<()>,
+    pub(super) is_ready: watch::Receiver<bool>,
+    end: watch::Receiver<Option<Result<(), ServeError>>>,
 }
 
 impl Control {
     pub(super) fn stop(&self) {
-        let _already_ended = self.events.send(Event::Stop);
+        self.stop.send_replace(());
     }
 
     pub(super) async fn ended(&self) -> Result<(), ServeError> {
-        let mut end = self.end.clone();
-        end.wait_for(Option::is_some)
-            .await
-            .ok()
-            .and_then(|end| end.clone())
-            .unwrap_or(Err(ServeError::Crashed))
-    }
-}
-
-impl Drop for Control {
-    fn drop(&mut self) {
-        self.stop();
+        match self.end.clone().wait_for(Option::is_some).await.as_deref() {
+            Ok(Some(result)) => result.clone(),
+            _ => Err(ServeError::Crashed),
+        }
     }
 }
 
 pub(super) async fn start(setup: Setup) -> Result<Control, ServeError> {
-    let (ready, started) = oneshot::channel();
-    let connect = move || {
-        let (end, ended) = watch::channel(None);
-        let (result, pump) = match Pump::connect(setup, end) {
-            Ok(pump) => (Ok(Control { events: pump.state.events(), end: ended }), Some(pump)),
-            Err(error) => (Err(error), None),
-        };
-        // If `serve` was cancelled, this drops the control, which stops the pump.
-        let _ = ready.send(result);
-        pump
+    let (stop, mut asked) = watch::channel(());
+    let (ready, is_ready) = watch::channel(false);
+    let (ended, end) = watch::channel(None);
+    let (started, has_started) = oneshot::channel();
+    let control = Control { stop, is_ready, end };
+
+    // A runtime drops its tasks when it shuts down, and that is the only sign that it gives.
+    let (mut sentinel, runtime_gone) = oneshot::channel::<()>();
+    setup.handlers.spawn(async move { sentinel.closed().await });
+    let stop = async move {
+        tokio::select! {
+            biased;
+            _ = asked.changed() => Stop::Asked,
+            _ = runtime_gone => Stop::RuntimeGone,
+        }
     };
-    relay::start(connect).map_err(ServeError::resources)?;
-    started.await.unwrap_or(Err(ServeError::Crashed))
+
+    // A subscriber that is the default of the calling thread alone still gets our spans and lines.
+    let subscriber = Some(dispatcher::get_default(Dispatch::clone));
+    let subscriber = subscriber.filter(|subscriber| !subscriber.is::<NoSubscriber>());
+    let serve = move || {
+        let _in_effect = subscriber.as_ref().map(dispatcher::set_default);
+        let runtime =
+            Builder::new_current_thread().enable_all().build_local(LocalOptions::default());
+        let result = runtime.map_err(ServeError::resources).and_then(|runtime| {
+            let result = runtime.block_on(supervisor::run(setup, ready, started, stop));
+            // A name lookup may be stuck in the runtime's blocking pool.
+            runtime.shutdown_background();
+            result
+        });
+        match &result {
+            // `serve` returns these, and the others may have nobody waiting for them.
+            Ok(()) | Err(ServeError::Connect(_)) => {}
+            Err(error) => tracing::error!("{error}"),
+        }
+        ended.send_replace(Some(result));
+    };
+    thread::Builder::new()
+        .name("triggers-nats".to_owned())
+        .spawn(serve)
+        .map_err(ServeError::resources)?;
+
+    match has_started.await {
+        Ok(()) => Ok(control),
+        Err(_) => Err(control.ended().await.err().unwrap_or(ServeError::Crashed)),
+    }
 }

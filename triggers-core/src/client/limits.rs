@@ -1,4 +1,4 @@
-//! The contract's four limits, and one attempt's share of them.
+//! The contract's four limits.
 
 use std::env;
 use std::num::NonZeroU64;
@@ -161,10 +161,6 @@ impl Limits {
     pub fn breaker_cooldown(&self) -> Duration {
         self.breaker_cooldown
     }
-
-    pub(super) fn attempt(&self) -> Attempt {
-        Attempt { budget: self.attempt_budget, spent: Duration::ZERO }
-    }
 }
 
 impl Default for Limits {
@@ -179,18 +175,3 @@ impl Default for Limits {
 pub struct LimitsError(String);
 
 debug_as_display!(LimitsError);
-
-/// The time that one walk of a flow has spent in lookups. Made by
-/// [`Engine::attempt`](super::Engine::attempt).
-#[derive(Debug)]
-pub struct Attempt {
-    budget: Duration,
-    pub(super) spent: Duration,
-}
-
-impl Attempt {
-    /// What is left of the budget.
-    pub fn remaining(&self) -> Duration {
-        self.budget.saturating_sub(self.spent)
-    }
-}

@@ -1,0 +1,124 @@
+//! One lookup's handler, with its types erased: decode, run, encode.
+
+use std::future::poll_fn;
+use std::panic::AssertUnwindSafe;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use tokio::sync::Semaphore;
+use tracing::{Instrument, Span};
+
+use super::failure::Failure;
+use super::reply::Reply;
+use super::request::Request;
+use crate::answer::Answer;
+use crate::record::{LookupParams, LookupResult};
+
+/// An `async` handler that keeps its thread for longer than this is probably blocking.
+const LONG_POLL: Duration = Duration::from_millis(15);
+
+/// Half of tokio's default pool, so that a lookup whose calls never return leaves room for others.
+const BLOCKING_CALLS: usize = 256;
+
+tokio::task_local! {
+    static DEADLINE: Instant;
+}
+
+/// When the current handler will be cancelled, and its caller sent an error.
+///
+/// Use it to bound a query, or to give up early in a blocking handler, which cannot be cancelled.
+/// It is `None` outside a handler, and so also in a task that a handler spawns.
+pub fn deadline() -> Option<Instant> {
+    DEADLINE.try_get().ok()
+}
+
+/// Answers one lookup's requests.
+#[derive(Clone)]
+pub(super) struct Endpoint(Arc<dyn Fn(Request) -> BoxFuture<'static, Reply> + Send + Sync>);
+
+impl Endpoint {
+    pub(super) fn new<Fut: Future<Output = Reply> + Send + 'static>(
+        answer: impl Fn(Request) -> Fut + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(move |request| Box::pin(answer(request))))
+    }
+
+    pub(super) fn of_async<P, R, Fut>(handler: impl Fn(P) -> Fut + Send + Sync + 'static) -> Self
+    where
+        P: LookupParams,
+        R: LookupResult,
+        Fut: Future<Output = Answer<R>> + Send + 'static,
+    {
+        let handler = Arc::new(handler);
+        Self::new(move |mut request| {
+            let (handler, span) = (Arc::clone(&handler), request.span_to_enter());
+            let answering = DEADLINE.scope(request.deadline(), async move {
+                let mut polled_at = Instant::now();
+                let mut answer = pin!(match decode(&request) {
+                    Ok(params) => handler(params),
+                    Err(failure) => return Reply::failed(failure),
+                });
+                let mut is_first_poll = true;
+                let timed = poll_fn(|context| {
+                    if !std::mem::take(&mut is_first_poll) {
+                        polled_at = Instant::now();
+                    }
+                    let poll = answer.as_mut().poll(context);
+                    let time = polled_at.elapsed();
+                    if time > LONG_POLL {
+                        request.identity().warn_of_blocking(time);
+                    }
+                    poll
+                });
+                Reply::of(timed.await, request.identity())
+            });
+            answering.instrument(span)
+        })
+    }
+
+    pub(super) fn of_blocking<P: LookupParams, R: LookupResult>(
+        handler: impl Fn(P) -> Answer<R> + Send + Sync + 'static,
+    ) -> Self {
+        let (handler, threads) = (Arc::new(handler), Arc::new(Semaphore::new(BLOCKING_CALLS)));
+        Self::new(move |mut request| {
+            let (handler, threads) = (Arc::clone(&handler), Arc::clone(&threads));
+            let span = request.span_to_enter();
+            let answering = async move {
+                // Waiting here can be cancelled. Waiting in the pool's own queue cannot.
+                let (thread, span) = (threads.acquire_owned().await, Span::current());
+                let blocking = tokio::task::spawn_blocking(move || {
+                    let (_thread, _entered) = (thread, span.enter());
+                    if Instant::now() >= request.deadline() {
+                        return Reply::failed(Failure::Expired);
+                    }
+                    DEADLINE.sync_scope(request.deadline(), || match decode(&request) {
+                        Ok(params) => Reply::of(handler(params), request.identity()),
+                        Err(failure) => Reply::failed(failure),
+                    })
+                });
+                blocking.await.unwrap_or_else(|error| match error.try_into_panic() {
+                    Ok(panic) => Reply::failed(Failure::of_panic(&*panic)),
+                    Err(_cancelled) => Reply::failed(Failure::RuntimeGone),
+                })
+            };
+            answering.instrument(span)
+        })
+    }
+
+    /// Nothing of the program's runs until the future is polled. A panic there is an error reply.
+    pub(super) fn call(&self, request: Request) -> impl Future<Output = Reply> + Send + use<> {
+        AssertUnwindSafe((self.0)(request))
+            .catch_unwind()
+            .map(|reply| reply.unwrap_or_else(|panic| Reply::failed(Failure::of_panic(&*panic))))
+    }
+}
+
+/// Gives the params, for a handler that is about to start.
+fn decode<P: LookupParams>(request: &Request) -> Result<P, Failure> {
+    let params = P::from_request(request.body()).map_err(Failure::BadRequest)?;
+    request.mark_started();
+    Ok(params)
+}

@@ -1,0 +1,19 @@
+use triggers_core::{LookupParams, LookupResult, Service};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+#[derive(LookupResult)]
+struct Outcome {
+    is_active: bool,
+}
+
+fn main() {
+    let site = String::new();
+    let _ = Service::builder("players").lookup("presence", move |_: Params| async move {
+        //~ E0507
+        Ok(Some(Outcome { is_active: site.is_empty() }))
+    });
+}
