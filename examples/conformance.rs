@@ -34,6 +34,15 @@ struct Optionals {
     b: Option<bool>,
 }
 
+/// Each number under the other's declaration.
+#[derive(LookupParams, LookupResult)]
+struct Numbers {
+    #[manifest(type = "int")]
+    i: f64,
+    #[manifest(type = "double")]
+    d: i64,
+}
+
 #[derive(LookupParams, LookupResult)]
 struct Pause {
     ms: u64,
@@ -43,7 +52,7 @@ async fn absent(_: NoParams) -> Answer<NeverSent> {
     Ok(None)
 }
 
-async fn echo(params: Scalars) -> Answer<Scalars> {
+async fn echo<P>(params: P) -> Answer<P> {
     Ok(Some(params))
 }
 
@@ -70,8 +79,9 @@ async fn sleep(params: Pause) -> Answer<Pause> {
 async fn main() -> anyhow::Result<()> {
     let service = Service::builder("conformance_rust")
         .lookup("conformance_absent", absent)
-        .lookup("conformance_echo", echo)
+        .lookup("conformance_echo", echo::<Scalars>)
         .lookup("conformance_error", error)
+        .lookup("conformance_numbers", echo::<Numbers>)
         .lookup("conformance_optional", optional)
         .lookup("conformance_sleep", sleep)
         .build()?;

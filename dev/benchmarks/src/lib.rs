@@ -1,8 +1,10 @@
 //! What the benchmarks share. Each prints a Markdown table.
 
 use std::hint::black_box;
+use std::thread;
 use std::time::{Duration, Instant};
 
+use metrics_exporter_prometheus::PrometheusBuilder;
 use serde::{Deserialize, Serialize};
 
 /// The wire's envelopes, as an author would write them for serde.
@@ -19,6 +21,11 @@ pub struct Reply<R> {
 
 pub fn resident_megabytes(process: u32) -> f64 {
     testkit::resident_kib(process) as f64 * 1024.0 / 1e6
+}
+
+/// The most that has ever been resident.
+pub fn peak_megabytes(process: u32) -> f64 {
+    testkit::peak_kib(process) as f64 * 1024.0 / 1e6
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {
@@ -51,4 +58,16 @@ pub fn side_by_side(
     let mut pairs: Vec<_> = (0..rounds).map(|_| (ours(), theirs())).collect();
     pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
     pairs[rounds / 2]
+}
+
+/// Installs a Prometheus recorder, as a service would, with a thread for its upkeep.
+pub fn install_recorder() {
+    let builder = PrometheusBuilder::new().set_buckets(&[0.001, 0.01, 0.05, 0.2, 1.0]).unwrap();
+    let recorder = builder.install_recorder().unwrap();
+    thread::spawn(move || {
+        loop {
+            thread::sleep(Duration::from_millis(250));
+            recorder.run_upkeep();
+        }
+    });
 }

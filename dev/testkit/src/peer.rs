@@ -20,7 +20,8 @@ impl Peer {
 
     /// The command for `presence` or `conformance`, which takes `--manifest` or `--serve URL`.
     pub fn command(self, service: &str) -> Command {
-        static GO_PEER: LazyLock<PathBuf> = LazyLock::new(|| go_program("examples/peers/go"));
+        static GO_PEER: LazyLock<PathBuf> =
+            LazyLock::new(|| go_program("examples/peers/go/cmd/peer"));
         let mut command = match self {
             Self::Rust => return Command::new(example(service)),
             Self::Go => Command::new(&*GO_PEER),

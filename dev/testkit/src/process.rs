@@ -65,6 +65,15 @@ impl Drop for Process {
 
 /// A process's resident memory now. Linux only.
 pub fn resident_kib(id: u32) -> u64 {
+    status_kib(id, "VmRSS:")
+}
+
+/// The most resident memory that a process has had. Linux only.
+pub fn peak_kib(id: u32) -> u64 {
+    status_kib(id, "VmHWM:")
+}
+
+fn status_kib(id: u32, key: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
-    status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    status.split_once(key).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
 }

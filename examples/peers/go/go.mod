@@ -1,4 +1,4 @@
-module triggers/peer
+module example.com/triggers
 
 go 1.26.0
 

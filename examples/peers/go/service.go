@@ -1,19 +1,28 @@
-package main
+// Package triggers declares and serves lookups, as the contract describes the Go SDK. It is written
+// from the contract, for tests; it is not that SDK.
+package triggers
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
 	"reflect"
-	"sync"
-	"time"
-
-	"github.com/nats-io/nats.go"
 )
 
-const handlerBound = time.Second
+// Manifest is what a service advertises.
+type Manifest struct {
+	Service        string        `json:"service"`
+	SupportsNodes  []string      `json:"supports_nodes"`
+	RuntimeLookups []Declaration `json:"runtime_lookups,omitempty"`
+}
+
+// Service is a named set of lookups.
+type Service struct {
+	manifest  Manifest
+	refusals  error
+	answerers map[string]func(context.Context, []byte) reply
+}
 
 type reply struct {
 	Found  *bool  `json:"found,omitempty"`
@@ -21,26 +30,32 @@ type reply struct {
 	Error  string `json:"error,omitempty"`
 }
 
-type service struct {
-	Name           string        `json:"service"`
-	SupportsNodes  []string      `json:"supports_nodes"`
-	RuntimeLookups []declaration `json:"runtime_lookups,omitempty"`
-	answerers      map[string]func(context.Context, []byte) reply
-}
-
-func newService(name string) *service {
-	return &service{
-		Name:          name,
-		SupportsNodes: []string{"lookup"},
-		answerers:     map[string]func(context.Context, []byte) reply{},
+// NewService starts a service with no lookups.
+func NewService(name string) *Service {
+	return &Service{
+		manifest:  Manifest{Service: name, SupportsNodes: []string{"lookup"}},
+		answerers: map[string]func(context.Context, []byte) reply{},
 	}
 }
 
-// lookup registers a handler, and derives its declaration from P and R.
-func lookup[P, R any](s *service, name string, handler func(context.Context, P) (bool, R, error)) {
-	params := fieldsOf[P]()
-	s.RuntimeLookups = append(s.RuntimeLookups, declaration{name, params, fieldsOf[R]()})
-	decode := decoder[P](params)
+// Manifest fails with every registration that was refused.
+func (s *Service) Manifest() (Manifest, error) {
+	return s.manifest, s.refusals
+}
+
+// Lookup registers a handler, and derives its declaration from P and R. A refusal is quiet here,
+// and loud in Manifest and Serve.
+func Lookup[P, R any](s *Service, name string, handler func(context.Context, P) (bool, R, error)) {
+	params, paramsErr := deriveParams(reflect.TypeFor[P]())
+	results, resultErr := deriveResult(reflect.TypeFor[R]())
+	if err := errors.Join(paramsErr, resultErr); err != nil {
+		s.refusals = errors.Join(s.refusals, fmt.Errorf("lookup %q: %w", name, err))
+		return
+	}
+	declaration := Declaration{name, declared(params), declared(results)}
+	s.manifest.RuntimeLookups = append(s.manifest.RuntimeLookups, declaration)
+
+	decode, encode := decoder[P](params), encoder[R](results)
 	s.answerers[name] = func(ctx context.Context, body []byte) reply {
 		decoded, err := decode(body)
 		if err != nil {
@@ -52,91 +67,17 @@ func lookup[P, R any](s *service, name string, handler func(context.Context, P) 
 			log.Printf("%s: %v", name, err)
 			return reply{Error: "the handler failed"}
 		case found:
-			return reply{Found: &found, Fields: result}
+			return reply{Found: &found, Fields: encode(result)}
 		default:
 			return reply{Found: &found}
 		}
 	}
 }
 
-// decoder reads a request in one pass, into a twin of P whose fields are pointers: a nil one is a
-// param that was missing or null.
-func decoder[P any](params []inputField) func([]byte) (P, error) {
-	pointers := reflect.VisibleFields(reflect.TypeOf(*new(P)))
-	for i := range pointers {
-		pointers[i].Type = reflect.PointerTo(pointers[i].Type)
+func declared(fields []field) []InputField {
+	list := []InputField{}
+	for _, f := range fields {
+		list = append(list, f.InputField)
 	}
-	envelope := reflect.StructOf([]reflect.StructField{
-		{Name: "Params", Type: reflect.StructOf(pointers), Tag: `json:"params"`},
-	})
-	return func(body []byte) (decoded P, err error) {
-		request := reflect.New(envelope)
-		if json.Unmarshal(body, request.Interface()) != nil {
-			return decoded, errors.New("the request does not match the declaration")
-		}
-		read, target := request.Elem().Field(0), reflect.ValueOf(&decoded).Elem()
-		for i, param := range params {
-			if read.Field(i).IsNil() {
-				return decoded, fmt.Errorf("param %q is required", param.Name)
-			}
-			target.Field(i).Set(read.Field(i).Elem())
-		}
-		return decoded, nil
-	}
-}
-
-// serve answers until ctx ends, with a goroutine and a deadline for each request.
-func (s *service) serve(ctx context.Context, url string) error {
-	conn, err := nats.Connect(url, nats.MaxReconnects(-1))
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-
-	var running sync.WaitGroup
-	var subscriptions []*nats.Subscription
-	for name, answer := range s.answerers {
-		answer := answer
-		subject := fmt.Sprintf("triggers.v2.service.%s.lookup.%s", s.Name, name)
-		group := fmt.Sprintf("triggers-sdk-lookup-%s-%s", s.Name, name)
-		subscription, err := conn.QueueSubscribe(subject, group, func(request *nats.Msg) {
-			running.Add(1)
-			go func() {
-				defer running.Done()
-				respond(request, answer)
-			}()
-		})
-		if err != nil {
-			return err
-		}
-		subscriptions = append(subscriptions, subscription)
-	}
-	if err := conn.Flush(); err != nil {
-		return err
-	}
-	fmt.Printf("serving %s\n", s.Name)
-
-	<-ctx.Done()
-	for _, subscription := range subscriptions {
-		if err := subscription.Drain(); err != nil {
-			return err
-		}
-		for subscription.IsValid() && conn.IsConnected() {
-			time.Sleep(time.Millisecond)
-		}
-	}
-	running.Wait()
-	return conn.Flush()
-}
-
-func respond(request *nats.Msg, answer func(context.Context, []byte) reply) {
-	ctx, cancel := context.WithTimeout(context.Background(), handlerBound)
-	defer cancel()
-	body, err := json.Marshal(answer(ctx, request.Data))
-	if err != nil {
-		body = []byte(`{"error":"the result cannot be encoded"}`)
-	}
-	if err := request.Respond(body); err != nil {
-		log.Printf("%s: %v", request.Subject, err)
-	}
+	return list
 }

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from service import Service
+from triggers import Service
 
 service = Service("conformance_python")
 
@@ -36,6 +36,13 @@ class Optionals(BaseModel):
     b: bool | None = None
 
 
+class Numbers(BaseModel):
+    """Each number under the other's declaration."""
+
+    i: float = Field(json_schema_extra={"manifest": {"type": "int"}})
+    d: int = Field(json_schema_extra={"manifest": {"type": "double"}})
+
+
 class Pause(BaseModel):
     ms: int
 
@@ -53,6 +60,11 @@ async def echo(params: Scalars) -> tuple[bool, Scalars]:
 @service.lookup("conformance_error")
 async def error(_: NoParams) -> tuple[bool, NeverSent]:
     raise RuntimeError("conformance-secret")
+
+
+@service.lookup("conformance_numbers")
+async def numbers(params: Numbers) -> tuple[bool, Numbers]:
+    return True, params
 
 
 @service.lookup("conformance_optional")

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from service import Service
+from triggers import Service
 
 service = Service("players")
 

@@ -5,20 +5,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::Subject;
-use benchmarks::{burst, median, resident_megabytes, table};
+use benchmarks::{burst, install_recorder, median, resident_megabytes, table};
 use futures_util::future::join_all;
 use futures_util::{FutureExt, StreamExt, stream};
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use serde_json::json;
 use testkit::{Peer, Process, Server, go_program, stdout};
 use tokio::runtime::{Builder, Runtime};
-use triggers_core::Manifest;
 use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome, Pins, Record};
 use triggers_core::nats::{ConnectOptions, subject};
+use triggers_core::{Client, Lookup, LookupParams, LookupResult, Manifest};
 
 const IN_FLIGHT: usize = 64;
-const ROUNDS: usize = 11;
-const ROUND: Duration = Duration::from_millis(800);
+const ROUNDS: usize = 7;
+const ROUND: Duration = Duration::from_millis(600);
 
 struct Caller {
     engine: Engine,
@@ -82,6 +81,39 @@ async fn node_rate(url: &str, tenant: Binding) -> f64 {
     .await
 }
 
+async fn typed_rate(url: &str) -> f64 {
+    #[derive(LookupParams)]
+    #[manifest(callable)]
+    struct Player {
+        player_id: String,
+        tenant_id: String,
+    }
+    #[derive(LookupResult)]
+    #[manifest(callable)]
+    struct Presence {
+        is_active: bool,
+        last_site: Option<String>,
+    }
+    const PRESENCE: Lookup<Player, Presence> = Lookup::new("presence");
+
+    let limits = Limits::default().with_timeout(Duration::from_secs(1)).unwrap();
+    let client = Client::connect(url, ConnectOptions::new(), limits).await.unwrap();
+    rate(|end| {
+        let (client, mut calls) = (client.clone(), 0);
+        let player = Player { player_id: "ada".to_owned(), tenant_id: "eu".to_owned() };
+        async move {
+            while Instant::now() < end {
+                assert!(
+                    client.call("players", PRESENCE, &player).await.unwrap().unwrap().is_active
+                );
+                calls += 1;
+            }
+            calls
+        }
+    })
+    .await
+}
+
 async fn plain_rate(url: &str) -> f64 {
     let (client, subject) =
         (async_nats::connect(url).await.unwrap(), Subject::from(subject("players", "presence")));
@@ -104,7 +136,7 @@ async fn plain_rate(url: &str) -> f64 {
     .await
 }
 
-fn throughput(url: &str, one_thread: &Runtime, metrics: &PrometheusHandle) {
+fn throughput(url: &str, one_thread: &Runtime) {
     let (threads, go) =
         (Builder::new_multi_thread().enable_all().build().unwrap(), go_program("dev/go/caller"));
     let go = |threads: &str| {
@@ -117,37 +149,29 @@ fn throughput(url: &str, one_thread: &Runtime, metrics: &PrometheusHandle) {
         .parse()
         .unwrap()
     };
-    table(
-        "Calls a second at 64 in flight",
-        &[
-            "caller's threads",
-            "node",
-            "node with CEL",
-            "`Client::request`",
-            "Go",
-            "node / plain",
-            "node / Go",
-        ],
-    );
+    let columns =
+        ["caller's threads", "caller", "calls a second", "against `request`", "against Go"];
+    table("Calls a second at 64 in flight", &columns);
+    let callers = ["node", "node with CEL", "`Client::call`", "async-nats's `request`", "Go"];
     for (name, runtime, go_threads) in [("one", one_thread, "1"), ("one a core", &threads, "")] {
         let round = |_| {
-            metrics.run_upkeep();
-            let cel = Binding::cel("tenant_id == '' ? 'eu' : tenant_id");
             [
                 runtime.block_on(node_rate(url, by_field())),
-                runtime.block_on(node_rate(url, cel)),
+                runtime
+                    .block_on(node_rate(url, Binding::cel("tenant_id == '' ? 'eu' : tenant_id"))),
+                runtime.block_on(typed_rate(url)),
                 runtime.block_on(plain_rate(url)),
                 go(go_threads),
             ]
         };
-        let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(round).collect();
-        let [node, cel, plain, go] =
-            [0, 1, 2, 3].map(|column| median(rounds.iter().map(|round| round[column]).collect()));
-        let [to_plain, to_go] = [2, 3]
-            .map(|column| median(rounds.iter().map(|round| round[0] / round[column]).collect()));
-        println!(
-            "| {name} | {node:.0} | {cel:.0} | {plain:.0} | {go:.0} | {to_plain:.2}x | {to_go:.2}x |"
-        );
+        let rounds: Vec<[f64; 5]> = (0..ROUNDS).map(round).collect();
+        for (column, caller) in callers.iter().enumerate() {
+            let rate = median(rounds.iter().map(|round| round[column]).collect());
+            let [to_plain, to_go] = [3, 4].map(|other| {
+                median(rounds.iter().map(|round| round[column] / round[other]).collect())
+            });
+            println!("| {name} | {caller} | {rate:.0} | {to_plain:.2}x | {to_go:.2}x |");
+        }
     }
 }
 
@@ -164,7 +188,7 @@ async fn without_a_request(url: &str) {
     }
 }
 
-async fn unanswered(server: &Server, metrics: &PrometheusHandle) {
+async fn unanswered(server: &Server) {
     let silent = server.client().await;
     let requests = silent.subscribe(subject("silent", "presence")).await.unwrap();
     tokio::spawn(requests.count());
@@ -179,7 +203,6 @@ async fn unanswered(server: &Server, metrics: &PrometheusHandle) {
             .await
         };
         stream::iter(0..100_000).for_each_concurrent(1000, |n| call(n).map(drop)).await;
-        metrics.run_upkeep();
         println!(
             "| {round}00,000 calls | {} | {:.1} MB |",
             caller.engine.pending(),
@@ -189,16 +212,11 @@ async fn unanswered(server: &Server, metrics: &PrometheusHandle) {
 }
 
 fn main() {
-    let recorder = PrometheusBuilder::new()
-        .set_buckets(&[0.001, 0.01, 0.05, 0.2, 1.0])
-        .unwrap()
-        .build_recorder();
-    let metrics = recorder.handle();
-    metrics::set_global_recorder(recorder).unwrap();
+    install_recorder();
     let (server, runtime) =
         (Server::start(), Builder::new_current_thread().enable_all().build().unwrap());
     let _responder = Process::serving(&mut Peer::Rust.command("presence"), &server.url());
-    runtime.block_on(unanswered(&server, &metrics));
+    runtime.block_on(unanswered(&server));
     runtime.block_on(without_a_request(&server.url()));
-    throughput(&server.url(), &runtime, &metrics);
+    throughput(&server.url(), &runtime);
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"example.com/triggers"
 )
 
 type scalars struct {
@@ -25,6 +27,12 @@ type optionals struct {
 	B       *bool    `json:"b,omitempty"`
 }
 
+// numbers has each number under the other's declaration.
+type numbers struct {
+	I float64 `json:"i" manifest:"type=int"`
+	D int64   `json:"d" manifest:"type=double"`
+}
+
 type pause struct {
 	Ms int64 `json:"ms"`
 }
@@ -34,24 +42,27 @@ type neverSent struct {
 }
 
 // conformanceService serves the lookups that docs/parity.md specifies.
-func conformanceService() *service {
-	s := newService("conformance_go")
-	lookup(s, "conformance_absent", func(context.Context, struct{}) (bool, neverSent, error) {
+func conformanceService() *triggers.Service {
+	s := triggers.NewService("conformance_go")
+	triggers.Lookup(s, "conformance_absent", func(context.Context, struct{}) (bool, neverSent, error) {
 		return false, neverSent{}, nil
 	})
-	lookup(s, "conformance_echo", func(_ context.Context, p scalars) (bool, scalars, error) {
+	triggers.Lookup(s, "conformance_echo", func(_ context.Context, p scalars) (bool, scalars, error) {
 		return true, p, nil
 	})
-	lookup(s, "conformance_error", func(context.Context, struct{}) (bool, neverSent, error) {
+	triggers.Lookup(s, "conformance_error", func(context.Context, struct{}) (bool, neverSent, error) {
 		return false, neverSent{}, errors.New("conformance-secret")
 	})
-	lookup(s, "conformance_optional", func(_ context.Context, p optionalParams) (bool, optionals, error) {
+	triggers.Lookup(s, "conformance_numbers", func(_ context.Context, p numbers) (bool, numbers, error) {
+		return true, p, nil
+	})
+	triggers.Lookup(s, "conformance_optional", func(_ context.Context, p optionalParams) (bool, optionals, error) {
 		if !p.Present {
 			return true, optionals{}, nil
 		}
 		return true, optionals{true, new(string), new(int64), new(float64), new(bool)}, nil
 	})
-	lookup(s, "conformance_sleep", func(ctx context.Context, p pause) (bool, pause, error) {
+	triggers.Lookup(s, "conformance_sleep", func(ctx context.Context, p pause) (bool, pause, error) {
 		timer := time.NewTimer(time.Duration(p.Ms) * time.Millisecond)
 		defer timer.Stop()
 		select {

@@ -1,4 +1,4 @@
-"""Declares and serves lookups, as the contract describes the Python SDK."""
+"""Registers handlers, and answers their requests over NATS."""
 
 import asyncio
 import json
@@ -7,30 +7,19 @@ import signal
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from types import NoneType
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar
 
 import nats
 from nats.aio.msg import Msg
 from pydantic import BaseModel
 
+from triggers.declare import RegistrationError, models_of, params_of, result_fields_of
+
 HANDLER_BOUND_SECONDS = 1.0
-WIRE_TYPES = {int: "int", bool: "bool", str: "string", float: "double"}
 
 Handler = Callable[[Any], Awaitable[tuple[bool, Any]]]
 H = TypeVar("H", bound=Handler)
 log = logging.getLogger(__name__)
-
-
-def fields_of(model: type[BaseModel]) -> list[dict[str, Any]]:
-    """Derives manifest fields. A type outside the contract's union raises at start-up."""
-    fields = []
-    for name, field in model.model_fields.items():
-        members = get_args(field.annotation) or (field.annotation,)
-        (scalar,) = (member for member in members if member is not NoneType)
-        declared = {"name": field.alias or name, "type": WIRE_TYPES[scalar]}
-        fields.append(declared | {"required": True} if field.is_required() else declared)
-    return fields
 
 
 @dataclass
@@ -38,7 +27,7 @@ class Lookup:
     name: str
     handler: Handler
     params: type[BaseModel]
-    result: type[BaseModel]
+    declaration: dict[str, Any]
 
     async def answer(self, body: bytes) -> dict[str, Any]:
         try:
@@ -69,33 +58,34 @@ class Service:
     def __init__(self, name: str) -> None:
         self.name = name
         self.lookups: list[Lookup] = []
+        self.refusals: list[str] = []
 
     def lookup(self, name: str) -> Callable[[H], H]:
+        """Registers a handler. A refusal is quiet here, and loud in `manifest` and `serve`."""
+
         def register(handler: H) -> H:
-            hints = get_type_hints(handler)
-            _, result = get_args(hints.pop("return"))
-            (params,) = hints.values()
-            self.lookups.append(Lookup(name, handler, params, result))
+            try:
+                params, result = models_of(handler)
+                fields = {"params": params_of(params), "result_fields": result_fields_of(result)}
+                self.lookups.append(Lookup(name, handler, params, {"name": name} | fields))
+            except RegistrationError as error:
+                self.refusals.append(f"lookup {name!r}: {error}")
             return handler
 
         return register
 
     def manifest(self) -> dict[str, Any]:
+        if self.refusals:
+            raise RegistrationError("\n".join(self.refusals))
         return {
             "service": self.name,
             "supports_nodes": ["lookup"],
-            "runtime_lookups": [
-                {
-                    "name": lookup.name,
-                    "params": fields_of(lookup.params),
-                    "result_fields": fields_of(lookup.result),
-                }
-                for lookup in self.lookups
-            ],
+            "runtime_lookups": [lookup.declaration for lookup in self.lookups],
         }
 
     async def serve(self, url: str) -> None:
         """Answers until SIGINT or SIGTERM, with a task for each request."""
+        self.manifest()
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -1,6 +1,10 @@
 package main
 
-import "context"
+import (
+	"context"
+
+	"example.com/triggers"
+)
 
 type presenceParams struct {
 	PlayerID string `json:"player_id"`
@@ -12,14 +16,14 @@ type presenceResult struct {
 	LastSite *string `json:"last_site,omitempty"`
 }
 
-func presenceService() *service {
+func presenceService() *triggers.Service {
 	site := "lobby"
 	players := map[presenceParams]presenceResult{
 		{"ada", "eu"}: {IsActive: true, LastSite: &site},
 		{"bob", "eu"}: {IsActive: false},
 	}
-	s := newService("players")
-	lookup(s, "presence", func(_ context.Context, p presenceParams) (bool, presenceResult, error) {
+	s := triggers.NewService("players")
+	triggers.Lookup(s, "presence", func(_ context.Context, p presenceParams) (bool, presenceResult, error) {
 		result, found := players[p]
 		return found, result, nil
 	})

@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"example.com/triggers"
 )
 
 const usage = "usage: peer presence|conformance --manifest | --serve URL"
 
 func main() {
-	services := map[string]func() *service{"presence": presenceService, "conformance": conformanceService}
+	services := map[string]func() *triggers.Service{"presence": presenceService, "conformance": conformanceService}
 	args := os.Args[1:]
 	if len(args) < 2 || services[args[0]] == nil {
 		log.Fatal(usage)
@@ -23,17 +25,25 @@ func main() {
 	var err error
 	switch {
 	case len(args) == 2 && args[1] == "--manifest":
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(s)
+		err = printManifest(s)
 	case len(args) == 3 && args[1] == "--serve":
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		err = s.serve(ctx, args[2])
+		err = s.Serve(ctx, args[2])
 	default:
 		log.Fatal(usage)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func printManifest(s *triggers.Service) error {
+	manifest, err := s.Manifest()
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(manifest)
 }
