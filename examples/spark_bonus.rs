@@ -13,7 +13,6 @@ use std::sync::Arc;
 
 use redb::backends::InMemoryBackend;
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
-use tokio::task::spawn_blocking;
 use triggers_core::{Answer, LookupError, LookupParams, LookupResult, LookupScalar, Service};
 use uuid::Uuid;
 
@@ -58,42 +57,33 @@ struct PrizeState {
 }
 
 /// A write has no absence to report: it is found, or an error.
-async fn create_prize(db: Arc<Database>, params: CreatePrize) -> Answer<Created> {
-    // If the handler is cancelled, the transaction still runs to its end, and a replay finds it.
-    spawn_blocking(move || {
-        let wanted = (params.player_id.as_u128(), params.kind as u8, params.amount);
-        let transaction = db.begin_write()?;
-        let mut prizes = transaction.open_table(PRIZES)?;
-        if let Some((id, player, kind, amount)) =
-            prizes.get(&*params.idempotency_key)?.map(|row| row.value())
-        {
-            if (player, kind, amount) != wanted {
-                return Err(LookupError::public("this idempotency key was used for another prize"));
-            }
-            return Ok(Some(Created { prize_id: Uuid::from_u128(id), replayed: true }));
+///
+/// If the caller gives up, the transaction still runs to its end, and a replay finds it.
+fn create_prize(db: Arc<Database>, params: CreatePrize) -> Answer<Created> {
+    let key = &*params.idempotency_key;
+    let (player, kind, amount) = (params.player_id.as_u128(), params.kind as u8, params.amount);
+    let transaction = db.begin_write()?;
+    let mut prizes = transaction.open_table(PRIZES)?;
+    if let Some(earlier) = prizes.get(key)?.map(|row| row.value()) {
+        let (id, ..) = earlier;
+        if earlier != (id, player, kind, amount) {
+            return Err(LookupError::public("this idempotency key was used for another prize"));
         }
-        let prize_id = Uuid::new_v4();
-        prizes
-            .insert(&*params.idempotency_key, (prize_id.as_u128(), wanted.0, wanted.1, wanted.2))?;
-        drop(prizes);
-        transaction.commit()?;
-        Ok(Some(Created { prize_id, replayed: false }))
-    })
-    .await?
+        return Ok(Some(Created { prize_id: Uuid::from_u128(id), replayed: true }));
+    }
+    let prize_id = Uuid::new_v4();
+    prizes.insert(key, (prize_id.as_u128(), player, kind, amount))?;
+    drop(prizes);
+    transaction.commit()?;
+    Ok(Some(Created { prize_id, replayed: false }))
 }
 
-async fn prize_state(db: Arc<Database>, params: PrizeKey) -> Answer<PrizeState> {
-    spawn_blocking(move || {
-        let prizes = db.begin_read()?.open_table(PRIZES)?;
-        let row = prizes.get(&*params.idempotency_key)?;
-        Ok(row.map(|row| {
-            let (id, _, kind, amount) = row.value();
-            let kind =
-                if kind == PrizeKind::Cash as u8 { PrizeKind::Cash } else { PrizeKind::FreeSpins };
-            PrizeState { prize_id: Uuid::from_u128(id), kind, amount }
-        }))
-    })
-    .await?
+fn prize_state(db: Arc<Database>, params: PrizeKey) -> Answer<PrizeState> {
+    let prizes = db.begin_read()?.open_table(PRIZES)?;
+    let Some(row) = prizes.get(&*params.idempotency_key)? else { return Ok(None) };
+    let (id, _, kind, amount) = row.value();
+    let kind = if kind == PrizeKind::Cash as u8 { PrizeKind::Cash } else { PrizeKind::FreeSpins };
+    Ok(Some(PrizeState { prize_id: Uuid::from_u128(id), kind, amount }))
 }
 
 fn open() -> anyhow::Result<Database> {
@@ -114,11 +104,14 @@ fn open() -> anyhow::Result<Database> {
 async fn main() -> anyhow::Result<()> {
     let db = Arc::new(open()?);
     let service = Service::builder("spark_bonus")
-        .lookup_with("create_prize", Arc::clone(&db), create_prize)
-        .lookup_with("prize_state", db, prize_state)
+        .lookup_blocking("create_prize", Arc::clone(&db), create_prize)
+        .lookup_blocking("prize_state", db, prize_state)
         .build()?;
 
-    let create = r#"{"params":{"idempotency_key":"run-1","player_id":"6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11","kind":"free_spins","amount":20}}"#;
+    let create = r#"{"params": {
+        "idempotency_key": "run-1", "player_id": "6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11",
+        "kind": "free_spins", "amount": 20
+    }}"#;
     let state = r#"{"params":{"idempotency_key":"run-1"}}"#;
     examples::run(
         &service,

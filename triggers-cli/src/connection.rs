@@ -22,6 +22,15 @@ pub struct Connection {
     /// Require TLS, and trust this certificate authority
     #[arg(long, value_name = "FILE", env = "NATS_CA")]
     tls_ca: Option<PathBuf>,
+    /// Require TLS, and show this client certificate
+    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The client certificate's private key
+    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// What the subjects of replies start with, for a user that may not subscribe to `_INBOX`
+    #[arg(long, value_name = "PREFIX", env = "NATS_INBOX_PREFIX")]
+    inbox_prefix: Option<String>,
 }
 
 impl Connection {
@@ -35,6 +44,13 @@ impl Connection {
         }
         if let Some(path) = &self.tls_ca {
             options = options.add_root_certificates(path.clone()).require_tls(true);
+        }
+        if let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) {
+            options = options.add_client_certificate(certificate.clone(), key.clone());
+            options = options.require_tls(true);
+        }
+        if let Some(prefix) = &self.inbox_prefix {
+            options = options.custom_inbox_prefix(prefix);
         }
         Ok(options)
     }

@@ -40,14 +40,15 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Manifests {
-    /// The manifest of a service that the flows call; give one for each
+    /// The manifest of a service that the flows call; give one for each. Write SERVICE=FILE for
+    /// one that does not name its service
     #[arg(long = "manifest", value_name = "FILE")]
     paths: Vec<PathBuf>,
 }
 
 impl Manifests {
     pub fn read(&self) -> Result<Vec<Manifest>> {
-        files::manifests(&self.paths)
+        files::manifests(&self.paths, None)
     }
 }
 

@@ -7,6 +7,8 @@ mod connection;
 pub mod diff;
 mod files;
 mod flow;
+mod generate;
+mod language;
 mod parity;
 mod report;
 mod schemas;
@@ -49,6 +51,7 @@ enum Command {
     #[command(subcommand)]
     Flow(flow::Command),
     Diff(diff::Diff),
+    Generate(generate::Generate),
     #[command(subcommand)]
     Schemas(schemas::Command),
     #[command(subcommand)]
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Command::Call(call) => call.run(),
         Command::Flow(command) => command.run(),
         Command::Diff(diff) => diff.run(),
+        Command::Generate(generate) => generate.run(),
         Command::Schemas(command) => command.run(),
         Command::Parity(command) => command.run(),
         Command::Completions { shell } => {

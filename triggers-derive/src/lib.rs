@@ -8,8 +8,8 @@ mod expand;
 mod model;
 mod parse;
 mod refusal;
-mod snake_case;
 mod spelling;
+mod wire_names;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
@@ -87,6 +87,6 @@ pub fn derive_scalar(input: TokenStream) -> TokenStream {
 /// command then judges a name by the same test as the derives.
 #[doc(hidden)]
 #[proc_macro]
-pub fn __define_is_snake_case(_: TokenStream) -> TokenStream {
-    include_str!("snake_case.rs").parse().expect("this crate compiles the same file")
+pub fn __define_wire_name_rules(_: TokenStream) -> TokenStream {
+    include_str!("wire_names.rs").parse().expect("this crate compiles the same file")
 }

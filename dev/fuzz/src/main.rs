@@ -16,10 +16,10 @@ mod model;
 mod parse;
 #[path = "../../../triggers-derive/src/refusal.rs"]
 mod refusal;
-#[path = "../../../triggers-derive/src/snake_case.rs"]
-mod snake_case;
 #[path = "../../../triggers-derive/src/spelling.rs"]
 mod spelling;
+#[path = "../../../triggers-derive/src/wire_names.rs"]
+mod wire_names;
 
 use std::sync::LazyLock;
 

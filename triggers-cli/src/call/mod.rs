@@ -57,7 +57,7 @@ struct Caller {
 impl Call {
     pub fn run(self) -> Result<Report> {
         let limits = Limits::from_env()?;
-        let manifests = files::manifests(&self.manifest)?;
+        let manifests = files::manifests(&self.manifest, Some(&self.service))?;
         let declaration = self.declaration(&manifests)?;
         block_on(async {
             match self.repeat {

@@ -91,7 +91,7 @@ fn manifest_changes(
         }]
     };
     for (name, document) in new {
-        let after = document.source.manifest()?;
+        let mut after = document.source.manifest()?;
         let renamed = || {
             unpaired
                 .iter()
@@ -100,7 +100,13 @@ fn manifest_changes(
         };
         let old_name = Some(*name).filter(|name| old.contains_key(name)).or_else(renamed);
         match old_name.and_then(|name| unpaired.remove(name)) {
-            Some(before) => {
+            Some(mut before) => {
+                // A side that does not name its service is taken to be of the other side's.
+                if before.service.is_empty() {
+                    before.service.clone_from(&after.service);
+                } else if after.service.is_empty() {
+                    after.service.clone_from(&before.service);
+                }
                 add(
                     name,
                     &before.service,

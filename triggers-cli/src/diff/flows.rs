@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::{Context, Result, ensure};
 use triggers_core::Manifest;
 use triggers_core::flow::Severity;
 
@@ -35,6 +36,28 @@ impl Services {
                 .entry((service.to_owned(), lookup.map(str::to_owned)))
                 .or_insert_with(|| message.to_owned());
         }
+    }
+
+    /// Flows call a service by its name, so a manifest without one is given `name`.
+    pub fn name_the_unnamed(&mut self, name: Option<&str>) -> Result<()> {
+        for side in [&mut self.old, &mut self.new] {
+            let mut unnamed = side.iter_mut().filter(|manifest| manifest.service.is_empty());
+            let Some(manifest) = unnamed.next() else { continue };
+            let name =
+                name.context("the manifest does not name its service; add --service NAME")?;
+            manifest.service = name.to_owned();
+            ensure!(
+                unnamed.next().is_none(),
+                "several manifests do not name their service; compare them one at a time"
+            );
+        }
+        let fatal = std::mem::take(&mut self.fatal).into_iter();
+        for ((service, lookup), reason) in fatal {
+            let service =
+                if service.is_empty() { name.unwrap_or_default().into() } else { service };
+            self.fatal.insert((service, lookup), reason);
+        }
+        Ok(())
     }
 
     pub fn effects_on(&self, FlowFile { source, flow }: &FlowFile) -> Vec<Judged> {

@@ -43,6 +43,9 @@ pub struct Diff {
     /// A flow, or a folder of flows, to check against the change
     #[arg(long, value_name = "PATH")]
     flows: Vec<PathBuf>,
+    /// The service's name, for --flows, if its manifest does not give it
+    #[arg(long, value_name = "NAME")]
+    service: Option<String>,
     #[command(flatten)]
     other_services: Manifests,
     #[command(flatten)]
@@ -69,6 +72,9 @@ impl Diff {
             has_manifests || self.flows.is_empty(),
             "--flows needs lookup manifests to compare, and these are schemas"
         );
+        if !self.flows.is_empty() {
+            services.name_the_unnamed(self.service.as_deref())?;
+        }
         let mut others = self.other_services.read()?;
         others.retain(|other| {
             !services

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -35,7 +35,15 @@ impl Source {
     }
 
     pub fn manifest(&self) -> Result<Manifest> {
-        self.parse("a lookup manifest")
+        let manifest: Manifest = self.parse("a lookup manifest")?;
+        // Each of a manifest's keys may be left out, so any JSON object would pass for one.
+        let has_content = !manifest.service.is_empty() || !manifest.runtime_lookups.is_empty();
+        ensure!(
+            has_content || Document::parse(self)?.is_manifest(),
+            "{} is not a lookup manifest: it has no `runtime_lookups`",
+            self.name
+        );
+        Ok(manifest)
     }
 }
 

@@ -7,6 +7,6 @@ mod snapshot;
 mod source;
 
 pub use json::{Document, Locations};
-pub use manifests::manifests;
+pub use manifests::{manifests, violations};
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

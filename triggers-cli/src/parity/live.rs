@@ -1,6 +1,7 @@
 //! `parity live`: runs the suite against each service, and draws the matrix.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::future::ready;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -8,12 +9,13 @@ use async_nats::{Client, Request, RequestErrorKind};
 use futures_util::future::{join_all, try_join_all};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 use triggers_core::__command::connect;
 use triggers_core::Manifest;
-use triggers_core::nats::{queue_group, subject};
+use triggers_core::nats::{Event, queue_group, subject};
 
-use super::cases::{self, Case, NO_PARAMS};
+use super::live_cases::{self, Case, NO_PARAMS};
 use crate::connection::Connection;
 use crate::report::{Finding, Report, counted};
 
@@ -34,11 +36,21 @@ pub async fn run(services: &[String], connection: &Connection) -> Result<Report>
     }
     let mut distinct = HashSet::new();
     let services: Vec<_> = services.iter().filter(|service| distinct.insert(*service)).collect();
-    let client = connect(&connection.servers, connection.options().await?).await?;
-    let (quick, slow) = (cases::quick(), cases::slow());
-    let columns =
-        try_join_all(services.iter().map(|service| column(&client, service, &quick, &slow)))
-            .await?;
+    // The server tells of a denial apart from the request, which would only time out.
+    let (denials, mut denied) = mpsc::unbounded_channel();
+    let options = connection.options().await?.event_callback(move |event| {
+        if matches!(event, Event::ServerError(_)) && event.to_string().contains("Violation") {
+            let _run_has_ended = denials.send(event);
+        }
+        ready(())
+    });
+    let client = connect(&connection.servers, options).await?;
+    let (quick, slow) = (live_cases::quick(), live_cases::slow());
+    let columns = services.iter().map(|service| column(&client, service, &quick, &slow));
+    let columns = tokio::select! {
+        columns = try_join_all(columns) => columns?,
+        Some(denial) = denied.recv() => bail!("NATS denied the suite ({denial}); grant that subject"),
+    };
 
     let mut rows: Vec<_> = quick
         .iter()
@@ -56,7 +68,8 @@ pub async fn run(services: &[String], connection: &Connection) -> Result<Report>
         report.row(
             [case, if is_settled { "settled" } else { "open" }].into_iter().chain(cells.clone()),
         );
-        matrix.push(json!({"case": case, "settled": is_settled, "results": services.iter().zip(cells).collect::<BTreeMap<_, _>>()}));
+        let results: BTreeMap<_, _> = services.iter().zip(cells).collect();
+        matrix.push(json!({"case": case, "settled": is_settled, "results": results}));
     }
     report.set("cases", matrix);
 
@@ -161,7 +174,7 @@ async fn shares_requests(client: &Client, service: &str) -> Result<Verdict> {
             takers.push(is_ours);
             if takers.len() > 1 {
                 return Ok(Err(format!(
-                    "a request was taken twice, so not every responder is in the queue group {group}"
+                    "a request was taken twice, so a responder is outside the queue group {group}"
                 )));
             }
         }
@@ -169,7 +182,8 @@ async fn shares_requests(client: &Client, service: &str) -> Result<Verdict> {
     Ok(match takers.len() {
         REQUESTS if takers.values().any(|takers| takers[0]) => Ok("pass"),
         REQUESTS => Err(format!(
-            "this runner was given no request in the queue group {group}; let its user subscribe to {subject}"
+            "this runner was given no request in the queue group {group}; let its user subscribe \
+             to {subject}"
         )),
         count => Err(format!("{} of {REQUESTS} requests got no reply", REQUESTS - count)),
     })

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
+use triggers_core::__command::is_snake_case;
+use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
-use crate::files::Source;
+use super::keys::{MisspelledKey, misspelled_keys};
+use crate::files::{self, Source};
 use crate::report::{Finding, Report, Severity, counted};
 
 /// What one manifest says at each place, such as `presence.params.id`, by that place's parts.
@@ -16,21 +19,19 @@ type Facts = BTreeMap<Vec<String>, String>;
 const ABSENT: &str = "(absent)";
 
 pub fn run(paths: &[PathBuf]) -> Result<Report> {
-    let (mut report, mut names, mut facts, mut orders) =
-        (Report::default(), Vec::new(), Vec::new(), Vec::new());
+    let mut report = Report::default();
+    let (mut names, mut facts, mut orders) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths {
         let source = Source::read(path)?;
         let manifest = source.manifest()?;
-        let violations = manifest.violations().into_iter().map(|violation| {
-            Finding::error(violation.code, violation.message).at(source.locate(0..0))
-        });
-        report.findings.extend(violations);
+        let faults = faults(&manifest, &source.parse("JSON")?);
+        report.findings.extend(faults.into_iter().map(|fault| fault.at(source.locate(0..0))));
         facts.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(facts_of)));
         orders.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(orders_of)));
         names.push(source.name);
     }
 
-    let violations = report.findings.len();
+    let violations = report.count(Severity::Error);
     let mut add = |severity, code, place: String, cells: Vec<&str>| {
         let sides: Vec<_> =
             names.iter().zip(&cells).map(|(name, cell)| format!("{name} has {cell}")).collect();
@@ -62,6 +63,31 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
         counted(violations, "violation")
     );
     Ok(report)
+}
+
+/// What is wrong with one manifest, whatever the others say.
+fn faults(manifest: &Manifest, json: &Value) -> Vec<Finding> {
+    let mut faults = Vec::new();
+    for violation in files::violations(manifest) {
+        faults.push(Finding::error(violation.code, violation.message));
+    }
+    for MisspelledKey { written, expected } in misspelled_keys(json) {
+        let message =
+            format!("the contract has no key {written:?}, so an engine would not read it");
+        faults.push(Finding::error("key_misspelled", message).help(format!("write `{expected}`")));
+    }
+    for lookup in &manifest.runtime_lookups {
+        let fields = lookup.params.iter().chain(&lookup.result_fields);
+        for Field { name, .. } in fields.filter(|field| !is_snake_case(&field.name)) {
+            let message = format!(
+                "lookup {:?} has the field {name:?}, which Go can declare and Python refuses",
+                lookup.name
+            );
+            let warning = Finding::new(Severity::Warning, "key_not_snake_case", message);
+            faults.push(warning.help("give it a name in snake_case"));
+        }
+    }
+    faults
 }
 
 /// Each place where the manifests disagree. One that lacks a lookup has no say on its fields.

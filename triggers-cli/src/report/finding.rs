@@ -83,6 +83,15 @@ impl std::error::Error for Finding {}
 
 impl From<anyhow::Error> for Finding {
     fn from(error: anyhow::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::failure(format!("{error:#}")))
+        error.downcast().unwrap_or_else(|error: anyhow::Error| {
+            let mut message = error.to_string();
+            // Some errors quote their cause, and it is not worth saying twice.
+            for cause in error.chain().skip(1).map(ToString::to_string) {
+                if !message.contains(&cause) {
+                    message += &format!(": {cause}");
+                }
+            }
+            Self::failure(message)
+        })
     }
 }

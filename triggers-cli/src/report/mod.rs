@@ -30,6 +30,9 @@ pub struct Report {
     pub table: Vec<Vec<String>>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub summary: String,
+    /// Source code. It has standard output to itself, so that it can be sent to a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document: Option<String>,
     #[serde(flatten)]
     data: Map<String, Value>,
 }
@@ -57,16 +60,19 @@ impl Report {
 
     pub fn print(&self, format: Format) -> io::Result<()> {
         // A failure goes to stderr in every format, where it is seen even if stdout is a file.
-        for failure in self.findings.iter().filter(|finding| finding.is_failure()) {
-            writeln!(anstream::stderr(), "{}", text::finding(failure))?;
+        for finding in &self.findings {
+            if finding.is_failure() || self.document.is_some() {
+                writeln!(anstream::stderr(), "{}", text::finding(finding))?;
+            }
         }
         let mut out = BufWriter::new(anstream::stdout().lock());
-        match format {
-            Format::Text => text::write(self, &mut out)?,
-            Format::Json => {
+        match (format, &self.document) {
+            (Format::Json, _) => {
                 writeln!(out, "{}", text::escape_in_json(&serde_json::to_string_pretty(self)?))?
             }
-            Format::Github => github::write(self, &mut out)?,
+            (_, Some(document)) => out.write_all(document.as_bytes())?,
+            (Format::Text, None) => text::write(self, &mut out)?,
+            (Format::Github, None) => github::write(self, &mut out)?,
         }
         out.flush()
     }

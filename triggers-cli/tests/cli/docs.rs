@@ -16,6 +16,10 @@ fn files(folder: &str) -> impl Iterator<Item = (PathBuf, String)> {
     files.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
+pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    files("docs").chain(files("README.md"))
+}
+
 /// Hides times, which are the numbers with two decimals.
 fn without_times(text: &str) -> Vec<String> {
     let is_time = |word: &str| word.parse::<f64>().is_ok() && word.contains('.');
@@ -33,7 +37,7 @@ fn each_console_block_shows_what_its_commands_print() {
         std::env::var("PATH").unwrap()
     );
     let mut commands_run = 0;
-    for (page, text) in files("docs").chain(files("README.md")) {
+    for (page, text) in pages() {
         let (mut project, mut server, mut services) =
             (Project::new().with("PATH", &path), None, Vec::new());
         std::os::unix::fs::symlink(workspace().join("examples"), project.path("examples")).unwrap();

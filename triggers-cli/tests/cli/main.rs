@@ -1,12 +1,15 @@
 //! The command, run as its users run it, in a folder of its own.
 
 mod call;
+mod declarations;
 mod diff_git;
 mod diff_manifests;
 mod diff_properties;
 mod diff_schemas;
 mod docs;
 mod flow;
+mod generate;
+mod languages;
 mod output;
 mod parity;
 mod schemas;

@@ -50,13 +50,63 @@ presence.result_fields.site       (absent)         optional string  (absent)
 
 #[test]
 fn what_the_contract_forbids_fails_even_if_all_agree() {
-    let manifest = json!({"service": "s", "runtime_lookups": [{"name": "l", "params": [{"name": "p", "type": "list"}], "result_fields": []}]});
+    let lookup = json!({"name": "l", "params": [{"name": "p", "type": "list"}]});
+    let manifest = json!({"service": "s", "runtime_lookups": [lookup]});
     let codes = ["empty_result", "not_flat_scalar", "optional_param"];
     Project::new().write("a", &manifest).write("b", &manifest).finds(
         "parity manifests a b",
         1,
         &codes.repeat(2),
     );
+}
+
+#[test]
+fn keys_that_an_engine_would_not_read_are_drift() {
+    let project = Project::new();
+    project.write("a", PRESENCE);
+    for (key, written) in [
+        ("runtime_lookups", "runtimeLookups"),
+        ("result_fields", "resultFields"),
+        ("required", "Required"),
+    ] {
+        project.write("b", PRESENCE.replace(key, written));
+        project.finds("parity manifests a b", 1, &["key_misspelled"]);
+    }
+}
+
+#[test]
+fn a_name_that_python_would_refuse_is_a_warning() {
+    let manifest = PRESENCE.replace("player_id", "playerId");
+    let project = Project::new();
+    project.write("a", &manifest).write("b", &manifest);
+    project.finds("parity manifests a b", 0, &["key_not_snake_case"; 2]);
+}
+
+#[test]
+fn a_manifest_need_not_name_its_service() {
+    let mut unnamed: Value = serde_json::from_str(PRESENCE).unwrap();
+    unnamed.as_object_mut().unwrap().remove("service");
+    let server = Server::start();
+    let _service = Process::serving(&mut Peer::Rust.command("presence"), &server.url());
+    let project = Project::new().with("NATS_URL", server.url());
+    project.write("named", PRESENCE).write("unnamed", &unnamed).write("flow", crate::LOGIN);
+
+    project.finds("parity manifests named unnamed", 0, &[]);
+    project.finds("diff named unnamed --flows flow", 0, &[]);
+    project.finds("call players presence player_id=ada tenant_id=eu --manifest unnamed", 0, &[]);
+    project.finds("flow check flow --manifest players=unnamed", 0, &[]);
+    project.cannot("flow check flow --manifest unnamed", "--manifest SERVICE=unnamed");
+    project.cannot("flow check flow --manifest prizes=named", "and not of \"prizes\"");
+
+    project.write("changed", unnamed.to_string().replace("bool", "int"));
+    let change = "type_changed@presence.result_fields.is_active";
+    project.finds("diff unnamed changed", 1, &[change]);
+    project.cannot("diff unnamed changed --flows flow", "--service");
+    let (_, report) = project.report("diff unnamed changed --flows flow --service players");
+    assert!(crate::ids(&report)[0].starts_with("flow_would_fail@"), "{report:#}");
+
+    project.write("other", r#"{"name": "a package"}"#);
+    project.cannot("parity manifests named other", "is not a lookup manifest");
 }
 
 #[test]
@@ -89,8 +139,8 @@ type Fault = fn(&Value, &mut Value);
 /// Serves as `service` by passing each request to the Rust example, and spoiling the reply.
 async fn serve_broken(server: &Server, service: &'static str, fault: Fault) {
     let client = server.client().await;
-    for lookup in
-        ["absent", "echo", "error", "optional", "sleep"].map(|name| format!("conformance_{name}"))
+    for lookup in ["absent", "echo", "error", "numbers", "optional", "sleep"]
+        .map(|name| format!("conformance_{name}"))
     {
         let group = if service == "wrong_group" {
             "mine".to_owned()
@@ -114,7 +164,11 @@ async fn serve_broken(server: &Server, service: &'static str, fault: Fault) {
                 if reply["fields"]["ms"] == 1500 {
                     tokio::time::sleep(Duration::from_millis(500)).await;
                 }
-                client.publish(request.reply.unwrap(), reply.to_string().into()).await.unwrap();
+                let mut reply = reply.to_string();
+                if service == "repeats_found" {
+                    reply = reply.replace(r#""found":false"#, r#""found":true,"found":false"#);
+                }
+                client.publish(request.reply.unwrap(), reply.into()).await.unwrap();
             }
         });
     }
@@ -131,7 +185,7 @@ async fn each_broken_responder_fails_its_own_cases() {
     fn replace(reply: &mut Value, is_wanted: bool, other: Value) {
         *reply = if is_wanted { other } else { reply.take() };
     }
-    let faults: [(&str, Fault, &[&str]); 9] = [
+    let faults: [(&str, Fault, &[&str]); 10] = [
         (
             "found_and_error",
             |sent, reply| {
@@ -139,6 +193,7 @@ async fn each_broken_responder_fails_its_own_cases() {
             },
             &["words_for_int"],
         ),
+        ("repeats_found", |_, _| {}, &["absence"]),
         ("wrong_group", |_, _| {}, &["queue_group"]),
         (
             "omits_found",
@@ -148,7 +203,13 @@ async fn each_broken_responder_fails_its_own_cases() {
         (
             "drops_zeros",
             |_, reply| edit(reply, |_, value| *value != 0 && *value != ""),
-            &["int_zero", "optional_zero", "string_empty"],
+            &[
+                "double_declared_int",
+                "int_declared_double",
+                "int_zero",
+                "optional_zero",
+                "string_empty",
+            ],
         ),
         (
             "sends_null",

@@ -60,8 +60,8 @@ macro_rules! json_object {
     };
 }
 
-json_object!(Manifest, "a manifest: an object with `service` and `runtime_lookups`", {
-    service: "service", required;
+json_object!(Manifest, "a manifest: an object with `runtime_lookups`", {
+    service: "service", optional, omit_if String::is_empty;
     supports_nodes: "supports_nodes", optional;
     runtime_lookups: "runtime_lookups", optional, omit_if Vec::is_empty;
 });

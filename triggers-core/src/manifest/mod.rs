@@ -25,7 +25,8 @@ use crate::wire::InputField;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Manifest {
-    /// The service's name, as it stands in subjects.
+    /// The service's name, as it stands in subjects. It is empty if a manifest that was read does
+    /// not give it, as another SDK's may not.
     pub service: String,
     /// The node kinds that the service can call. Every SDK lists `lookup`.
     pub supports_nodes: Vec<String>,

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 
 use crate::model::{Container, Direction, Field};
 use crate::refusal::{Place, Refusal};
-use crate::snake_case::is_snake_case;
+use crate::wire_names::{fits_a_go_tag, is_snake_case};
 
 const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
@@ -143,14 +143,6 @@ impl<'a> Names<'a> {
         self.rename_all_fault.get_or_insert(refusal);
         None
     }
-}
-
-/// The names that Go's `encoding/json` takes in a tag. None of them needs an escape in JSON, and
-/// the codec counts on that.
-fn fits_a_go_tag(name: &str) -> bool {
-    let is_allowed =
-        |letter: char| letter.is_alphanumeric() || "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(letter);
-    !matches!(name, "" | "-") && name.chars().all(is_allowed)
 }
 
 /// A valid name near `name`, for a fix to suggest.

@@ -6,7 +6,7 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PlainSerializer
 from pydantic.fields import FieldInfo
 
 # bool comes first, since it is a kind of int.
@@ -103,6 +103,9 @@ def is_nullable(field: FieldInfo) -> bool:
 def wire_type(name: str, field: FieldInfo) -> str:
     scalar, *others = [member for member in members(field) if member is not NoneType] or [None]
     scalar = getattr(scalar, "__supertype__", scalar)
+    for marker in field.metadata:
+        if isinstance(marker, PlainSerializer):
+            scalar = marker.return_type
     for base, declared in WIRE_TYPES.items():
         is_enum_of_it = isinstance(scalar, type) and issubclass(scalar, Enum)
         if not others and (scalar is base or (is_enum_of_it and issubclass(scalar, base))):

@@ -54,6 +54,9 @@ pub fn quick() -> Vec<Case> {
         fields[param] = serde_json::from_str(json).expect("a case that is echoed is JSON");
         echo(name, param, json, Fields(fields))
     };
+    let numbers = |name, fields: Value| {
+        case(name, "numbers", &json!({"params": fields}).to_string(), Fields(fields))
+    };
     let zeros = json!({"present": true, "s": "", "i": 0, "d": 0.0, "b": false});
     vec![
         back("string", "s", r#""é \"\\ \n <&> \ud83d\ude00""#),
@@ -66,6 +69,9 @@ pub fn quick() -> Vec<Case> {
         back("double_exponent", "d", "-2.5e-300"),
         back("double_from_int", "d", "3"),
         back("bool_false", "b", "false"),
+        // `int` and `double` are interchangeable, so each must work under the other's declaration.
+        numbers("double_declared_int", json!({"i": 5, "d": 0})),
+        numbers("int_declared_double", json!({"i": 0, "d": 5})),
         echo("unknown_param", "unknown", r#"[{"a":null}]"#, Fields(usual.clone())),
         echo("missing_param", "s", "", Error),
         echo("null_param", "i", "null", Error),
@@ -173,12 +179,15 @@ impl Expected {
     }
 }
 
-/// `d` is the suite's one double, which may be written `3` or `3.0`. An int may not.
+/// A whole number may be written `3` or `3.0`, as long as a double holds it exactly.
 fn are_same(expected: &Value, fields: &Value) -> bool {
+    const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
     let [expected, fields] = [expected, fields].map(|fields| {
         let mut fields = fields.clone();
-        if let Some(double) = fields["d"].as_f64() {
-            fields["d"] = double.into();
+        for value in fields.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
+            if let Some(number) = value.as_f64().filter(|number| number.abs() < EXACT_BELOW) {
+                *value = number.into();
+            }
         }
         fields
     });

@@ -1,0 +1,93 @@
+//! `triggers generate`.
+
+mod go;
+mod names;
+mod python;
+mod rust;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use triggers_core::__command::{fits_a_go_tag, is_snake_case};
+use triggers_core::manifest::{Declaration, Field};
+use triggers_core::{FieldType, Manifest};
+
+use crate::files::{self, Source};
+use crate::language::Language;
+use crate::report::{Finding, Report, Severity};
+
+/// Print a manifest's lookups as types, to port a service or to call one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  triggers generate rust players.json > src/lookups.rs")]
+pub struct Generate {
+    language: Language,
+    /// A manifest from any SDK
+    manifest: PathBuf,
+}
+
+impl Generate {
+    pub fn run(self) -> Result<Report> {
+        let source = Source::read(&self.manifest)?;
+        let manifest = source.manifest()?;
+        let problems = problems(&manifest, self.language);
+        if !problems.is_empty() {
+            let message = format!("{} cannot be declared in {}", source.name, self.language);
+            bail!(problems.into_iter().fold(Finding::failure(message), Finding::help));
+        }
+
+        // A service's name is safe in a comment, since it has passed the contract's rule.
+        let service = match &*manifest.service {
+            "" => "one service".to_owned(),
+            name => format!("the `{name}` service"),
+        };
+        let lookups = &manifest.runtime_lookups;
+        let mut report = Report::default();
+        report.document = Some(match self.language {
+            Language::Rust => rust::module(&service, lookups),
+            Language::Go => go::package(&service, lookups),
+            Language::Python => python::module(&service, lookups),
+        });
+        for lookup in lookups {
+            let mut keys = lookup.extra.keys().chain(fields(lookup).flat_map(|f| f.extra.keys()));
+            if let Some(key) = keys.next() {
+                let message = format!(
+                    "lookup {:?} has keys that no type can declare, such as {key:?}; they are \
+                     left out",
+                    lookup.name
+                );
+                report.findings.push(Finding::new(Severity::Warning, "key_left_out", message));
+            }
+        }
+        Ok(report)
+    }
+}
+
+/// Why no program in `language` would derive this manifest.
+fn problems(manifest: &Manifest, language: Language) -> Vec<String> {
+    let mut problems: Vec<_> = files::violations(manifest).iter().map(|v| v.to_string()).collect();
+    let (is_allowed, rule): (fn(&str) -> bool, _) = match language {
+        Language::Python => (is_snake_case, "Python's SDK takes only snake_case"),
+        Language::Rust | Language::Go => (fits_a_go_tag, "a name must fit in Go's `json` tag"),
+    };
+    for lookup in &manifest.runtime_lookups {
+        for Field { name, .. } in fields(lookup).filter(|field| !is_allowed(&field.name)) {
+            let lookup = &lookup.name;
+            problems.push(format!("lookup {lookup:?} has a field {name:?}, but {rule}; rename it"));
+        }
+    }
+    problems
+}
+
+fn fields(lookup: &Declaration) -> impl Iterator<Item = &Field> {
+    lookup.params.iter().chain(&lookup.result_fields)
+}
+
+/// Picks a field's type from a language's names for an int, a bool, a string and a double.
+fn type_of(field: &Field, [int, bool, string, double]: [&'static str; 4]) -> &'static str {
+    match field.ty.scalar().expect("a manifest with another type is refused") {
+        FieldType::Int => int,
+        FieldType::Bool => bool,
+        FieldType::String => string,
+        FieldType::Double => double,
+    }
+}

@@ -1,0 +1,36 @@
+//! Keys of a manifest that we can read and an engine may not, such as `runtimeLookups`.
+
+use serde_json::Value;
+use triggers_core::__command::is_key;
+
+pub struct MisspelledKey {
+    pub written: String,
+    pub expected: &'static str,
+}
+
+/// The contract's keys in a manifest, in a lookup, and in a field.
+const KEYS_BY_DEPTH: [&[&str]; 3] = [
+    &["supports_nodes", "runtime_lookups"],
+    &["name", "params", "result_fields"],
+    &["name", "type", "required"],
+];
+
+/// Each wrong spelling, once.
+pub fn misspelled_keys(manifest: &Value) -> Vec<MisspelledKey> {
+    let mut found = Vec::new();
+    visit(manifest, &KEYS_BY_DEPTH, &mut found);
+    found
+}
+
+fn visit(object: &Value, keys: &[&[&'static str]], found: &mut Vec<MisspelledKey>) {
+    let (Some(members), [here, deeper @ ..]) = (object.as_object(), keys) else { return };
+    for (written, value) in members {
+        let Some(expected) = here.iter().find(|key| is_key(written, key)) else { continue };
+        if written != expected && found.iter().all(|key| key.written != *written) {
+            found.push(MisspelledKey { written: written.clone(), expected });
+        }
+        for item in value.as_array().into_iter().flatten() {
+            visit(item, deeper, found);
+        }
+    }
+}

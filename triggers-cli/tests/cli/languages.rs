@@ -1,0 +1,58 @@
+//! Runs programs in each language, against this SDK or a copy of a peer.
+
+use std::fs;
+use std::process::Command;
+
+use testkit::{tool, workspace};
+
+use crate::Project;
+
+impl Project {
+    /// Copies the files of a folder of this repository, but not its subfolders.
+    fn copy(&self, from: &str, to: &str) {
+        for entry in fs::read_dir(workspace().join(from)).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_file() {
+                let name = path.file_name().unwrap().to_str().unwrap();
+                self.write(&format!("{to}/{name}"), fs::read_to_string(&path).unwrap());
+            }
+        }
+    }
+
+    /// Makes `folder` a Go module that holds the peer's SDK.
+    pub fn add_go_sdk(&self, folder: &str) {
+        self.copy("examples/peers/go", folder);
+    }
+
+    /// Lets scripts in `folder` import the peer's SDK.
+    pub fn add_python_sdk(&self, folder: &str) {
+        self.copy("examples/peers/python/triggers", &format!("{folder}/triggers"));
+    }
+
+    /// Points the package in `folder` at this checkout, with the versions that it locks.
+    pub fn add_rust_sdk(&self, folder: &str) {
+        let (path, core) = (format!("{folder}/Cargo.toml"), workspace().join("triggers-core"));
+        let patch = format!("\n[patch.crates-io]\ntriggers-core.path = {core:?}\n");
+        self.write(&path, self.read(&path) + &patch);
+        fs::copy(workspace().join("Cargo.lock"), self.path(folder).join("Cargo.lock")).unwrap();
+    }
+
+    pub fn go(&self, folder: &str) -> Command {
+        let mut go = Command::new(tool("go"));
+        go.current_dir(self.path(folder)).env("CGO_ENABLED", "0").env("GOFLAGS", "-trimpath");
+        go
+    }
+
+    pub fn python(&self, folder: &str) -> Command {
+        let mut python = Command::new(tool("python"));
+        python.current_dir(self.path(folder));
+        python
+    }
+
+    pub fn cargo(&self, folder: &str) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(self.path(folder)).env("CARGO_INCREMENTAL", "0");
+        cargo.env("CARGO_TARGET_DIR", workspace().join("target/generated"));
+        cargo
+    }
+}
