@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use triggers_core::__command::did_you_mean;
+use anyhow::{Result, anyhow, bail};
+use serde_json::Value;
+use triggers_core::__command::{did_you_mean, is_key};
 use triggers_core::Manifest;
 use triggers_core::flow::{self, Flow};
 
@@ -71,30 +72,27 @@ pub struct FlowFile {
 impl FlowFile {
     /// The flow at `path`, or each in that folder, where manifests may lie beside them.
     pub fn all_at(path: &Path) -> Vec<Result<Self>> {
-        let sources = || -> Result<Vec<_>> {
-            if !path.is_dir() {
-                return Ok(vec![Source::read(path)]);
-            }
-            let is_manifest = |source: &Source| {
-                Document::parse(source).is_ok_and(|document| document.is_manifest())
-            };
-            let sources = files::list(path, &["yaml", "yml", "json"])?
-                .into_iter()
-                .map(|(_, path)| Source::read(&path));
-            let sources: Vec<_> =
-                sources.filter(|source| !source.as_ref().is_ok_and(is_manifest)).collect();
-            ensure!(
-                !sources.is_empty(),
-                "the folder {} has no flow: no .yaml, .yml or .json file",
-                path.display()
-            );
-            Ok(sources)
+        if !path.is_dir() {
+            return vec![Source::read(path).and_then(Self::parse)];
+        }
+        let listed = match files::list(path, &["yaml", "yml", "json"]) {
+            Ok(listed) => listed,
+            Err(error) => return vec![Err(error)],
         };
-        sources()
-            .unwrap_or_else(|error| vec![Err(error)])
-            .into_iter()
-            .map(|source| Self::parse(source?))
-            .collect()
+        let mut flows = Vec::new();
+        for (_, path) in listed {
+            match Source::read(&path) {
+                Ok(source) if is_only_a_manifest(&source) => {}
+                source => flows.push(source.and_then(Self::parse)),
+            }
+        }
+        if flows.is_empty() {
+            let folder = path.display();
+            flows.push(Err(anyhow!(
+                "the folder {folder} has no flow: no .yaml, .yml or .json file"
+            )));
+        }
+        flows
     }
 
     fn parse(source: Source) -> Result<Self> {
@@ -115,6 +113,15 @@ impl FlowFile {
             .with("node", found.node);
         found.help.into_iter().fold(finding, Finding::help)
     }
+}
+
+/// Whether it has a key that only a manifest has, and none that a flow has.
+fn is_only_a_manifest(source: &Source) -> bool {
+    let Ok(Document { json: Value::Object(top), .. }) = Document::parse(source) else {
+        return false;
+    };
+    let has = |wanted: &str| top.keys().any(|key| is_key(key, wanted));
+    (has("runtime_lookups") || has("supports_nodes")) && !has("nodes") && !has("edges")
 }
 
 fn check(paths: &[PathBuf], manifests: &[Manifest]) -> Result<Report> {

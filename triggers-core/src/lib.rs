@@ -70,6 +70,9 @@ pub mod manifest;
 #[cfg(feature = "flow")]
 mod binding;
 #[cfg(feature = "flow")]
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only a node evaluates"))]
+mod cel;
+#[cfg(feature = "flow")]
 pub mod flow;
 
 #[cfg(any(feature = "service", feature = "client"))]

@@ -85,10 +85,10 @@ fn record(stem: &str, half: &str, fields: &[Field]) -> String {
         });
     for (field, name) in fields.iter().zip(names) {
         if name != field.name {
-            text += &format!("    #[manifest(rename = {:?})]\n", field.name);
+            text += &attribute(&format!("rename = {:?}", field.name));
         }
         if !is_snake_case(&field.name) {
-            text += "    #[manifest(any_case)]\n";
+            text += &attribute("any_case");
         }
         let raw = if is_among(&name, KEYWORDS) { "r#" } else { "" };
         let ty = type_of(field, ["i64", "bool", "String", "f64"]);
@@ -96,4 +96,9 @@ fn record(stem: &str, half: &str, fields: &[Field]) -> String {
         text += &format!("    pub {raw}{name}: {ty},\n");
     }
     text + "}\n"
+}
+
+fn attribute(option: &str) -> String {
+    let line = format!("    #[manifest({option})]\n");
+    if line.len() <= WIDTH { line } else { format!("    #[manifest(\n        {option}\n    )]\n") }
 }

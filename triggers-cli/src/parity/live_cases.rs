@@ -140,10 +140,15 @@ impl Reply {
         match __command::read_with_raw_fields(body) {
             Ok(Some(fields)) => serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found),
             Ok(None) => Self::Absent,
-            Err(CallError::Service(_)) => Self::Error,
+            // Our engine lets an error win, but the contract's reply is strictly one or the other.
+            Err(CallError::Service(_)) if !says_found(body) => Self::Error,
             Err(_) => Self::Malformed,
         }
     }
+}
+
+fn says_found(body: &[u8]) -> bool {
+    serde_json::from_slice::<Value>(body).is_ok_and(|reply| reply["found"] == true)
 }
 
 impl Expected {

@@ -89,3 +89,18 @@ fn fields_lists_what_a_node_may_bind() {
     project.finds("flow fields login.yml notify", 0, &["lookup_unknown"]);
     project.cannot("flow fields login.yml notfy", r#"did you mean "notify"?"#);
 }
+
+#[test]
+fn only_a_manifest_is_passed_over_in_a_folder() {
+    for flow in [
+        r#"{"service": "players", "nodes": []}"#,
+        r#"{"service": "players", "ndoes": []}"#,
+        r#"{"supports_nodes": ["lookup"], "nodes": []}"#,
+    ] {
+        let project = Project::new();
+        project.write("f/a.json", flow).write("f/b.yaml", LOGIN).write("f/m.json", PRESENCE);
+        let (code, report) = project.report("flow check f --manifest f/m.json");
+        assert_eq!(code, 1, "{flow}");
+        assert!(crate::findings(&report).iter().all(|finding| finding["file"] == "f/a.json"));
+    }
+}

@@ -3,18 +3,22 @@
 //! stall ingest; a failure is the `failed` port.
 
 mod attempt;
+mod binding;
+mod build;
 mod node;
 mod outcome;
 mod pins;
 
 pub use attempt::Attempt;
-pub use node::{Node, NodeSpec};
+pub use binding::{Binding, Record};
+pub use build::NodeSpec;
+pub use node::Node;
 pub use outcome::{Degraded, NodeEvent, Outcome, Port};
 pub use pins::Pins;
 
-pub use crate::binding::{Binding, Record};
 use crate::client::Client;
 pub use crate::client::{Limits, LimitsError};
+use crate::flow::Analysis;
 use crate::manifest::BuildError;
 use crate::nats::{ConnectError, ConnectOptions};
 
@@ -38,13 +42,24 @@ impl Engine {
         Ok(Self { client: Client::connect(servers, options, limits).await? })
     }
 
-    /// Builds a node. It takes its metrics' handles now, so install the recorder first.
+    /// Builds the lookup node with this id from a flow, with its bindings and its fields' types.
+    /// It takes its metrics' handles now, so install the recorder first.
     ///
     /// # Errors
     ///
-    /// With every problem at once. A flow that passed its release check has none.
+    /// If the flow has no such lookup node, or does not pass its release check.
+    pub fn flow_node(&self, flow: &Analysis<'_>, id: &str) -> Result<Node, BuildError> {
+        build::from_flow(flow, id, &self.client)
+    }
+
+    /// Builds a node from its parts, for a host that keeps flows in a form of its own. It takes its
+    /// metrics' handles now, so install the recorder first.
+    ///
+    /// # Errors
+    ///
+    /// With every problem at once.
     pub fn node(&self, spec: NodeSpec<'_>) -> Result<Node, BuildError> {
-        Node::new(spec, &self.client)
+        build::from_spec(spec, &self.client)
     }
 
     /// Starts one walk of a flow, with a whole budget for its lookups.

@@ -1,12 +1,14 @@
 //! Which fields the record has at each node, and with what types.
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::OnceLock;
 
 use super::facts::Facts;
+use super::finding::Finding;
 use super::graph::Graph;
 use super::model::{Bound, Flow, Kind, Node};
 use crate::binding::merged_name;
-use crate::binding::types::Types;
+use crate::cel::Types;
 use crate::manifest::{Declaration, Manifest};
 
 /// A flow, with what its lookups declare and what the record holds at each node.
@@ -22,6 +24,7 @@ pub struct Analysis<'a> {
     pub(super) provided: Vec<Vec<usize>>,
     /// For each node, what reaches it; `None` if nothing can.
     pub(super) incoming: Vec<Option<Facts>>,
+    pub(super) findings: OnceLock<Vec<Finding>>,
 }
 
 pub(super) struct RecordField {
@@ -55,14 +58,13 @@ impl Flow {
             field_ids: HashMap::new(),
             provided: vec![Vec::new(); self.nodes.len()],
             incoming: vec![None; self.nodes.len()],
+            findings: OnceLock::new(),
         };
         let order = analysis.graph.reachable_in_order();
         // Numbered in the flow's order, a stretch of nodes touches one part of the bit sets.
-        order
-            .iter()
-            .copied()
-            .chain(0..self.nodes.len())
-            .for_each(|node| analysis.number_fields(node));
+        for node in order.iter().copied().chain(0..self.nodes.len()) {
+            analysis.number_fields(node);
+        }
         analysis.propagate(&order);
         analysis
     }
@@ -95,34 +97,34 @@ impl Analysis<'_> {
         }
     }
 
-    /// Takes one cycle, or one node outside any, at a time: once in order, then again wherever an
-    /// edge back has changed something, latest first, so that news travels back in one sweep.
+    /// Carries each node's facts to the nodes after it, until nothing changes.
+    ///
+    /// `order` keeps the nodes of a cycle together. Each such group is visited once in order. Then
+    /// the nodes that an edge back has changed are visited again, the last first, so that a change
+    /// can travel back through a whole chain of cycles in one pass.
     fn propagate(&mut self, order: &[usize]) {
         let empty = Facts::new(self.fields.len());
         for &entry in &self.graph.entries {
             self.incoming[entry] = Some(empty.clone());
         }
-        let mut rank = vec![0; self.flow.nodes.len()];
-        order.iter().enumerate().for_each(|(position, &node)| rank[node] = position);
+        let mut position_of = vec![0; self.flow.nodes.len()];
+        for (position, &node) in order.iter().enumerate() {
+            position_of[node] = position;
+        }
 
         let (component, mut latest) = (self.graph.component.clone(), self.incoming.clone());
         let mut is_visited = vec![false; self.flow.nodes.len()];
         for group in order.chunk_by(|&a, &b| component[a] == component[b]) {
-            let mut stale = BTreeSet::new();
-            let mut first_sweep = group.iter().copied();
-            while let Some(node) = first_sweep
-                .next()
-                .or_else(|| stale.pop_last().map(|position: usize| order[position]))
-            {
-                stale.remove(&rank[node]);
+            let mut first_pass = group.iter().copied();
+            let mut stale: BTreeSet<usize> = BTreeSet::new();
+            while let Some(node) = first_pass.next().or_else(|| Some(order[stale.pop_last()?])) {
+                stale.remove(&position_of[node]);
                 is_visited[node] = true;
-                let changed = self.push_forward(node, &mut latest, &is_visited);
-                stale.extend(
-                    changed
-                        .into_iter()
-                        .filter(|&next| component[next] == component[node])
-                        .map(|next| rank[next]),
-                );
+                for changed in self.push_forward(node, &mut latest, &is_visited) {
+                    if component[changed] == component[node] {
+                        stale.insert(position_of[changed]);
+                    }
+                }
             }
         }
     }
@@ -171,14 +173,15 @@ impl Analysis<'_> {
     /// The types of a binding's value. A field that is not available has its own finding, and is
     /// given the benefit of the doubt here.
     pub(super) fn bound_types(&self, bound: &Bound, facts: &Facts) -> Result<Types, String> {
-        let field = |name: &str| {
-            self.available(name, facts).map_or(Types::UNKNOWN, |field| facts.types(field))
-        };
         match bound {
-            Bound::Field(name) => Ok(field(&name.text)),
-            Bound::Cel(expression, _) => expression.infer(&field),
+            Bound::Field(name) => Ok(self.types_of(&name.text, facts).unwrap_or(Types::UNKNOWN)),
+            Bound::Cel(expression, _) => expression.check(&|name| self.types_of(name, facts)),
             Bound::Unreadable => Ok(Types::UNKNOWN),
         }
+    }
+
+    pub(super) fn types_of(&self, name: &str, facts: &Facts) -> Option<Types> {
+        self.available(name, facts).map(|field| facts.types(field))
     }
 
     /// The one test of whether a node may use a field.

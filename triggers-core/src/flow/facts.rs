@@ -1,7 +1,7 @@
 //! What is known of the record at one point of a flow.
 
 use super::bits::{Bits, Merge};
-use crate::binding::types::Types;
+use crate::cel::Types;
 
 #[derive(Clone)]
 pub(super) struct Facts {

@@ -65,3 +65,46 @@ impl Finding {
         Self { severity: Severity::Warning, ..self }
     }
 }
+
+/// The first findings of a flow, and a count of the rest. With YAML's aliases, a small flow can
+/// have millions.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    pub(super) kept: Vec<Finding>,
+    omitted: usize,
+    has_omitted_an_error: bool,
+}
+
+impl Findings {
+    const MOST: usize = 1000;
+
+    pub(super) fn is_full(&self) -> bool {
+        self.kept.len() == Self::MOST
+    }
+
+    pub(super) fn push(&mut self, finding: Finding) {
+        if self.is_full() {
+            self.omit(finding.severity);
+        } else {
+            self.kept.push(finding);
+        }
+    }
+
+    /// Counts a finding that is not worth putting into words, since the list is full.
+    pub(super) fn omit(&mut self, severity: Severity) {
+        self.omitted += 1;
+        self.has_omitted_an_error |= severity == Severity::Error;
+    }
+
+    /// In the order of the text.
+    pub(super) fn into_list(mut self) -> Vec<Finding> {
+        self.kept.sort_by_key(|finding| finding.span.start);
+        if self.omitted > 0 {
+            let message = format!("{} more findings are not shown", self.omitted);
+            let more = Finding::error("findings_omitted", &(0..0), message);
+            let more = more.help("fix these, and check again");
+            self.kept.push(if self.has_omitted_an_error { more } else { more.warning() });
+        }
+        self.kept
+    }
+}

@@ -20,6 +20,8 @@
 mod analysis;
 mod bits;
 mod check;
+#[cfg(feature = "engine")]
+mod checked_lookup;
 mod facts;
 mod finding;
 mod graph;
@@ -30,6 +32,8 @@ pub(crate) mod suggest;
 
 pub use analysis::Analysis;
 pub use finding::{Finding, Severity};
+#[cfg(feature = "engine")]
+pub(crate) use model::Bound;
 pub use model::{Flow, LookupUse};
 pub use picker::Offer;
 pub use read::ParseError;

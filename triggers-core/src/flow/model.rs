@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::finding::Finding;
-use crate::binding::expression::Expression;
-use crate::binding::types::Types;
+use super::finding::Findings;
+use crate::cel::Expression;
+use crate::cel::Types;
 
 /// A flow that has been read. Faults in its shape are kept, and reported with all other findings.
 #[derive(Debug, Default)]
 pub struct Flow {
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
-    pub(super) faults: Vec<Finding>,
+    pub(super) faults: Findings,
     /// An edge could not be read, so a node may only seem to be unconnected.
     pub(super) lacks_edges: bool,
 }
@@ -47,8 +47,8 @@ impl Flow {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Text {
-    pub(super) text: String,
+pub(crate) struct Text {
+    pub(crate) text: String,
     pub(super) span: Range<usize>,
 }
 
@@ -109,7 +109,7 @@ pub(super) struct Call {
 }
 
 #[derive(Debug)]
-pub(super) enum Bound {
+pub(crate) enum Bound {
     Field(Text),
     Cel(Arc<Expression>, Range<usize>),
     /// Already reported.

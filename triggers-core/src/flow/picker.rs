@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::facts::Providers;
-use crate::binding::types::Types;
+use crate::cel::Types;
 
 /// A field that every path to a node provides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

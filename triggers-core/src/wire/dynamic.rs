@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value as Json;
 
 use super::envelope::{self, not_json};
+use super::number::whole_number;
 use super::reader::Reader;
 use super::reply::FOUND_OPENING;
 use super::request::OPENING;
@@ -67,8 +68,7 @@ fn write(output: Output<'_, '_>, declared: FieldType, value: &Json) -> Option<Se
     match (declared, value) {
         (FieldType::Bool, Json::Bool(value)) => Some(output.bool(*value)),
         (FieldType::String, Json::String(value)) => Some(output.text(value)),
-        // Even a whole float is no int: it may be an id that has been rounded.
-        (FieldType::Int, Json::Number(value)) => Some(output.integer(value.as_i128()?)),
+        (FieldType::Int, Json::Number(value)) => Some(output.integer(whole_number(value)?)),
         (FieldType::Double, Json::Number(value)) => Some(match value.as_i128() {
             Some(int) => output.integer(int),
             None => output.f64(value.as_f64()?),

@@ -9,7 +9,7 @@ mod field;
 #[cfg(feature = "service")]
 pub(crate) mod lanes;
 mod members;
-mod number;
+pub(crate) mod number;
 mod reader;
 pub(crate) mod reply;
 pub(crate) mod request;

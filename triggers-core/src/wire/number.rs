@@ -33,6 +33,13 @@ pub(crate) fn whole_float(float: f64) -> Option<i128> {
     is_whole(float).then_some(float as i128)
 }
 
+/// The value of a JSON number that is whole. A large float is not: it may be a rounded id.
+#[cfg(feature = "flow")]
+pub(crate) fn whole_number(number: &serde_json::Number) -> Option<i128> {
+    let is_exact = |float: &f64| float.abs() < MAX_EXACT_DOUBLE as f64;
+    number.as_i128().or_else(|| whole_float(number.as_f64().filter(is_exact)?))
+}
+
 #[cfg(test)]
 mod tests {
     use super::whole_value;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome};
 use triggers_core::manifest::BuildError;
-use triggers_core::{Answer, LookupParams, LookupResult, Service};
+use triggers_core::{Answer, FieldType, LookupParams, LookupResult, Service};
 
 use crate::run;
 
@@ -61,6 +61,7 @@ async fn a_field_travels_exactly() {
         }
     }
     assert_eq!(received("d", Binding::field("x"), json!({"x": 3})).await, Ok(json!(3.0)));
+    assert_eq!(received("i", Binding::field("x"), json!({"x": 3.0})).await, Ok(json!(3)));
 }
 
 #[tokio::test(start_paused = true)]
@@ -69,7 +70,8 @@ async fn a_value_that_does_not_fit_is_named_and_not_shown() {
         ("s", json!(7), "`string`, but its value is an int"),
         ("s", json!(null), "`string`, but its value is missing or null"),
         ("i", json!("secret"), "`int`, but its value is a string"),
-        ("i", json!(5.0), "`int`, but its value is a double"),
+        ("i", json!(5.5), "`int`, but its value is a double"),
+        ("i", json!(1e16), "`int`, but its value is a double"),
         ("i", json!(u64::MAX), "`int`, which cannot hold its value exactly"),
         ("d", json!((1_i64 << 53) + 1), "`double`, which cannot hold its value exactly"),
         ("b", json!([true]), "`bool`, but its value is a list"),
@@ -88,7 +90,7 @@ async fn expressions_read_the_record() {
     let cases = [
         ("s", r#""hi " + name"#, json!("hi ada")),
         ("s", "absent == null ? 'none' : absent", json!("none")),
-        ("s", "user.tier + string(n)", json!("gold20")),
+        ("s", "user.tier + (n > 2.5 ? '!' : '')", json!("gold!")),
         ("i", "n * 2 + size(tags)", json!(42)),
         ("d", "double(n) / 8.0", json!(2.5)),
         (
@@ -103,14 +105,38 @@ async fn expressions_read_the_record() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_numbers_type_is_never_guessed() {
+    for (param, cel) in [("d", "a / b"), ("s", "string(a)"), ("b", "type(a) == int")] {
+        let error = with(param, Binding::cel(cel)).unwrap_err().to_string();
+        assert!(error.contains("`Binding::typed_cel`"), "{error}");
+    }
+    let record = json!({"a": 5, "b": 2, "list": "x", "user": {"n": 5}});
+    for (ty, value) in [(FieldType::Double, 2.5), (FieldType::Int, 2.0)] {
+        let binding = Binding::typed_cel("a / b", [("a", ty), ("b", ty)]);
+        assert_eq!(received("d", binding, record.clone()).await, Ok(json!(value)));
+    }
+    assert_eq!(received("d", Binding::cel("a * 1.5"), record.clone()).await, Ok(json!(7.5)));
+    let beside_a_type = Binding::cel("type(list) == string && list == 'x'");
+    assert_eq!(received("b", beside_a_type, record.clone()).await, Ok(json!(true)));
+    let nested = received("d", Binding::cel("user.n / user.n"), record).await;
+    assert!(nested.unwrap_err().contains("whose type is not declared"));
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_expression_that_fails_sends_nothing() {
-    let record = json!({"zero": 0, "secret": "hunter2", "many": vec![0; 200]});
+    let record = json!({
+        "zero": 0, "secret": "hunter2", "many": vec![""; 600], "long": "x".repeat(1 << 20),
+    });
+    let too_much = "takes too much work or memory; use fewer loops, or shorter text";
+    let doubling = (0..14).fold("[long]".to_owned(), |inner, _| format!("{inner}.map(s, s + s)"));
     let cases = [
         ("1 / zero", "divides by zero"),
-        ("9223372036854775807 + 1 + zero", "overflows"),
-        ("int(secret)", "fails, as a value is missing or its type or format does not fit"),
+        ("9223372036854775807 + zero + 1", "overflows"),
+        ("int(secret)", "converts text that is not of that type"),
         ("[zero]", "does not give a flat scalar"),
-        ("size(many.map(a, many.map(b, a + b)))", "takes too many iterations"),
+        ("size(many.map(a, many.map(b, a + b)))", too_much),
+        (&format!("size({doubling}[0]) > 0 || true ? 1 : 0"), too_much),
+        ("long.matches('(x?){500}y') ? 1 : 0", too_much),
     ];
     for (cel, why) in cases {
         assert_eq!(
@@ -122,7 +148,7 @@ async fn an_expression_that_fails_sends_nothing() {
 
 #[test]
 fn an_expression_past_a_cap_is_refused_before_any_run() {
-    let doubling = (0..14).fold("[x]".to_owned(), |inner, _| format!("{inner}.map(s, s + s)"));
+    let loops = (0..10).fold("x".to_owned(), |inner, _| format!("[1, 2, 3].all(i, {inner})"));
     let cases = [
         (format!("'{}'", "x".repeat(4096)), "the limit is 4096"),
         (format!("{}1{}", "int(".repeat(800), ")".repeat(800)), "nests or chains more than 32"),
@@ -130,7 +156,7 @@ fn an_expression_past_a_cap_is_refused_before_any_run() {
         (format!("x{}", ".y".repeat(2000)), "nests or chains more than 32"),
         (format!("{}1{}", "[".repeat(2000), "]".repeat(2000)), "nests or chains more than 32"),
         (format!("{}1", "x?1:".repeat(1000)), "nests or chains more than 32"),
-        (doubling, "too much work"),
+        (loops, "too much work"),
         ("lower(x)".to_owned(), "not one of CEL's standard functions"),
         ("1 +".to_owned(), "is not valid CEL at column 4"),
     ];

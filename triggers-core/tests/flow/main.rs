@@ -1,5 +1,6 @@
 //! Release validation and the field picker.
 
+mod expressions;
 mod fields;
 mod picker;
 mod reading;

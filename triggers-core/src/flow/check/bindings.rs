@@ -4,163 +4,176 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Report, some_of};
-use crate::binding::types::Types;
+use crate::cel::Types;
 use crate::field_type::FieldType;
 use crate::flow::analysis::Analysis;
 use crate::flow::facts::Facts;
-use crate::flow::finding::Finding;
+use crate::flow::finding::{Finding, Severity};
 use crate::flow::model::{Bound, Kind, Text};
 
-pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    let nodes = &analysis.flow.nodes;
-    // What these nodes provide is unknown, and has been reported, so its uses are not.
-    let mut is_ref_unknown = HashMap::new();
-    for (call, lookup) in nodes
-        .iter()
-        .zip(&analysis.declarations)
-        .filter_map(|(node, lookup)| Some((node.call.as_ref()?, lookup)))
-    {
-        *is_ref_unknown.entry(&*call.lookup_ref.text).or_default() |= lookup.is_none();
-    }
-    let has_damage = nodes.iter().enumerate().any(|(index, node)| {
-        node.is_damaged
-            && analysis.provided[index].is_empty()
-            && !matches!(
-                node.kind,
-                Some(Kind::Action | Kind::Condition | Kind::RateLimit | Kind::DurableTimer)
-            )
-    });
-    let is_excused = |name: &str| {
-        (has_damage && !analysis.field_ids.contains_key(name))
-            || name.rmatch_indices('_').find_map(|(at, _)| is_ref_unknown.get(&name[..at]))
-                == Some(&true)
-    };
+/// One binding, and what reaches its node.
+struct Site<'a> {
+    analysis: &'a Analysis<'a>,
+    node: usize,
+    facts: &'a Facts,
+    name: &'a Text,
+    bound: &'a Bound,
+    span: &'a Range<usize>,
+}
 
-    for (index, node) in nodes.iter().enumerate() {
+pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
+    let excuses = Excuses::new(analysis);
+    for (index, node) in analysis.flow.nodes.iter().enumerate() {
         let Some(facts) = &analysis.incoming[index] else { continue };
+        let types = |name: &str| analysis.types_of(name, facts);
         for (name, bound) in &node.bindings {
             let (fields, span) = match bound {
-                Bound::Field(field) => (std::slice::from_ref(&field.text), &field.span),
-                Bound::Cel(expression, span) => (&expression.fields[..], span),
+                Bound::Field(field) => (vec![&*field.text], &field.span),
+                Bound::Cel(expression, span) => (expression.fields(&types).collect(), span),
                 Bound::Unreadable => continue,
             };
-            for field in fields
-                .iter()
-                .filter(|field| analysis.available(field, facts).is_none() && !is_excused(field))
-            {
-                let finding = unavailable(analysis, field, bound, span, facts, report);
+            let site = Site { analysis, node: index, facts, name, bound, span };
+            for field in fields.iter().filter(|field| types(field).is_none()) {
+                if excuses.cover(field) {
+                    continue;
+                }
+                if report.findings.is_full() {
+                    report.findings.omit(Severity::Error);
+                    continue;
+                }
+                let finding = site.unavailable(field, report);
                 report.add(node, finding);
             }
-            let finding = match (analysis.bound_types(bound, facts), analysis.declarations[index]) {
-                (Err(fault), _) => Some(Finding::error(
-                    "expression_invalid",
-                    span,
-                    format!("the expression {fault}"),
-                )),
-                (Ok(types), Some(lookup)) => {
-                    let declared = lookup
-                        .params
-                        .iter()
-                        .find(|param| param.name == name.text)
-                        .and_then(|param| param.ty.scalar());
-                    declared
-                        .and_then(|declared| param_mismatch(name, declared, types, fields, span))
-                }
-                (Ok(types), None) if node.kind == Some(Kind::Condition) => {
-                    condition_mismatch(types, span)
-                }
-                (Ok(_), None) => None,
-            };
-            if let Some(finding) = finding {
+            if let Some(finding) = site.wrong_type(&fields) {
                 report.add(node, finding);
             }
         }
     }
 }
 
-fn unavailable(
-    analysis: &Analysis<'_>,
-    name: &str,
-    bound: &Bound,
-    span: &Range<usize>,
-    facts: &Facts,
-    report: &mut Report,
-) -> Finding {
-    let Some(&id) = analysis.field_ids.get(name) else {
-        let offered = analysis
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(id, _)| facts.is_available(*id))
-            .map(|(_, field)| &*field.name);
-        let help = report.guess(name, offered).unwrap_or_else(|| match bound {
-            Bound::Cel(..) => format!(r#"add it in a node before this one; if you meant text, CEL needs quotes of its own: '"{name}"'"#),
-            _ => "add it in a node before this one".to_owned(),
-        });
-        return Finding::error(
-            "field_unavailable",
-            span,
-            format!("no node provides a field named {name:?}"),
-        )
-        .help(help);
-    };
-    let providers = analysis.fields[id].providers.iter().copied();
-    let ids = |providers: &mut dyn Iterator<Item = usize>| {
-        some_of(providers.map(|node| &*analysis.flow.nodes[node].id.text))
-    };
-    if facts.is_via_failed(id) {
-        let lookups = ids(&mut providers
-            .filter(|&node| analysis.graph.successors(node).any(|(_, is_failed)| is_failed)));
-        let message = format!(
-            "{name:?} is a result of lookup node {lookups}, and a path from its `failed` port leads here with no result"
-        );
-        Finding::error("lookup_failed_branch_references_result", span, message).help(
-            "use it only after `ok`, or give it a default in a mapping on the `failed` branch",
-        )
-    } else {
+/// What a faulty node provides is not known. That node has its finding, so a use of what may be its
+/// field gets none.
+struct Excuses<'a> {
+    analysis: &'a Analysis<'a>,
+    /// For each `lookup_ref`, whether a node that has it calls an unknown lookup.
+    is_ref_unknown: HashMap<&'a str, bool>,
+    has_unreadable_provider: bool,
+}
+
+impl<'a> Excuses<'a> {
+    fn new(analysis: &'a Analysis<'a>) -> Self {
+        let mut excuses =
+            Self { analysis, is_ref_unknown: HashMap::new(), has_unreadable_provider: false };
+        for (index, node) in analysis.flow.nodes.iter().enumerate() {
+            if let Some(call) = &node.call {
+                let is_unknown = analysis.declarations[index].is_none();
+                *excuses.is_ref_unknown.entry(&call.lookup_ref.text).or_default() |= is_unknown;
+            }
+            let never_provides = matches!(
+                node.kind,
+                Some(Kind::Action | Kind::Condition | Kind::RateLimit | Kind::DurableTimer)
+            );
+            excuses.has_unreadable_provider |=
+                node.is_damaged && !never_provides && analysis.provided[index].is_empty();
+        }
+        excuses
+    }
+
+    fn cover(&self, field: &str) -> bool {
+        let mut prefixes = field.rmatch_indices('_').map(|(at, _)| &field[..at]);
+        let longest_ref = prefixes.find_map(|prefix| self.is_ref_unknown.get(prefix));
+        longest_ref == Some(&true)
+            || (self.has_unreadable_provider && !self.analysis.field_ids.contains_key(field))
+    }
+}
+
+impl Site<'_> {
+    fn error(&self, code: &'static str, message: String) -> Finding {
+        Finding::error(code, self.span, message)
+    }
+
+    fn unavailable(&self, name: &str, report: &mut Report) -> Finding {
+        let Analysis { flow, graph, fields, field_ids, .. } = self.analysis;
+        let Some(&id) = field_ids.get(name) else { return self.unknown_field(name, report) };
+        let providers = fields[id].providers.iter().copied();
+        let node_id = |node: usize| &*flow.nodes[node].id.text;
+        if self.facts.is_via_failed(id) {
+            let has_failed_edge = |node: &usize| graph.successors(*node).any(|(_, failed)| failed);
+            let message = format!(
+                "{name:?} is a result of lookup node {}, and a path from its `failed` port leads \
+                 here with no result",
+                some_of(providers.filter(has_failed_edge).map(node_id))
+            );
+            return self.error("lookup_failed_branch_references_result", message).help(
+                "use it only after `ok`, or give it a default in a mapping on the `failed` branch",
+            );
+        }
         let message = format!(
             "not every path to this node provides the field {name:?}, which comes from {}",
-            ids(&mut { providers })
+            some_of(providers.map(node_id))
         );
-        Finding::error("field_unavailable", span, message).help("move this node after that one, or give the field a default in a mapping on the other paths")
+        self.error("field_unavailable", message).help(
+            "move this node after that one, or give the field a default in a mapping on the other \
+             paths",
+        )
     }
-}
 
-fn param_mismatch(
-    param: &Text,
-    declared: FieldType,
-    types: Types,
-    fields: &[String],
-    span: &Range<usize>,
-) -> Option<Finding> {
-    let (problem, help) = match (types.unfit_for(declared), fields) {
-        (unfit, _) if unfit.is_empty() => return None,
-        (Types::NULL, _) => {
-            let field = if let [only] = fields { only } else { "FIELD" };
-            let help =
-                format!("supply a default, as in `{{cel: '{field} == null ? DEFAULT : {field}'}}`");
-            ("may be absent, and every param is required".to_owned(), help)
+    fn unknown_field(&self, name: &str, report: &mut Report) -> Finding {
+        let fields = self.analysis.fields.iter().enumerate();
+        let offered = fields.filter(|(id, _)| self.facts.is_available(*id));
+        let help =
+            report.guess(name, offered.map(|(_, field)| &*field.name)).unwrap_or_else(|| {
+                let mut help = "add it in a node before this one".to_owned();
+                if let Bound::Cel(..) = self.bound {
+                    help +=
+                        &format!(r#"; if you meant text, CEL needs quotes of its own: '"{name}"'"#);
+                }
+                help
+            });
+        let message = format!("no node provides a field named {name:?}");
+        self.error("field_unavailable", message).help(help)
+    }
+
+    fn wrong_type(&self, fields: &[&str]) -> Option<Finding> {
+        let invalid = |fault| self.error("expression_invalid", format!("the expression {fault}"));
+        let types = match self.analysis.bound_types(self.bound, self.facts) {
+            Ok(types) => types,
+            Err(fault) => return Some(invalid(fault)),
+        };
+        if self.analysis.flow.nodes[self.node].kind == Some(Kind::Condition) {
+            if types.unfit_for(FieldType::Bool).is_empty() {
+                return None;
+            }
+            let message = format!("a condition must be true or false, but this is {types}");
+            let finding = self.error("condition_not_bool", message);
+            return Some(finding.help("compare it with something, as in `value == true`"));
         }
-        _ => (
-            format!("is {types}"),
-            format!(
-                "bind a value of type {declared}, or convert this one, as in `{{cel: '{declared}(..)'}}`"
-            ),
-        ),
-    };
-    let message = format!(
-        "param {:?} is declared {declared}, but the value bound to it {problem}",
-        param.text
-    );
-    Some(Finding::error("lookup_param_type_mismatch", span, message).help(help))
-}
 
-fn condition_mismatch(types: Types, span: &Range<usize>) -> Option<Finding> {
-    let finding = Finding::error(
-        "condition_not_bool",
-        span,
-        format!("a condition must be true or false, but this is {types}"),
-    );
-    (!types.unfit_for(FieldType::Bool).is_empty())
-        .then(|| finding.help("compare it with something, as in `value == true`"))
+        let params = &self.analysis.declarations[self.node]?.params;
+        let declared = params.iter().find(|param| param.name == self.name.text)?.ty.scalar()?;
+        if !types.unfit_for(declared).is_empty() {
+            return Some(self.param_mismatch(declared, types, fields));
+        }
+        // A node must also be able to read each field from JSON.
+        let Bound::Cel(expression, _) = self.bound else { return None };
+        let field_types = |name: &str| self.analysis.types_of(name, self.facts);
+        expression.program(&field_types, declared).err().map(invalid)
+    }
+
+    fn param_mismatch(&self, declared: FieldType, types: Types, fields: &[&str]) -> Finding {
+        let (problem, help) = if types.unfit_for(declared) == Types::NULL {
+            let field = if let [only] = fields { only } else { "FIELD" };
+            let example = format!("{{cel: '{field} == null ? DEFAULT : {field}'}}");
+            let problem = "may be absent, and every param is required".to_owned();
+            (problem, format!("supply a default, as in `{example}`"))
+        } else {
+            let example = format!("{{cel: '{declared}(..)'}}");
+            let help = format!("bind a value of type {declared}, or convert this one, as in");
+            (format!("is {types}"), format!("{help} `{example}`"))
+        };
+        let param = &self.name.text;
+        let message =
+            format!("param {param:?} is declared {declared}, but the value bound to it {problem}");
+        self.error("lookup_param_type_mismatch", message).help(help)
+    }
 }

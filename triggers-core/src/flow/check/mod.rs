@@ -5,25 +5,31 @@ mod lookups;
 mod wiring;
 
 use super::analysis::Analysis;
-use super::finding::Finding;
+use super::finding::{Finding, Findings};
 use super::model::Node;
 use super::suggest::did_you_mean;
 
 impl Analysis<'_> {
-    /// Every finding, in the order of the text. An error among them blocks release.
+    /// The findings, in the order of the text. An error among them blocks release. After the first
+    /// thousand, one last finding says how many more there are.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut report =
-            Report { findings: self.flow.faults.clone(), searches_left: Report::SEARCHES };
-        wiring::check(self, &mut report);
-        lookups::check(self, &mut report);
-        bindings::check(self, &mut report);
-        report.findings.sort_by_key(|finding| finding.span.start);
-        report.findings
+        self.cached_findings().to_vec()
+    }
+
+    pub(super) fn cached_findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| {
+            let findings = self.flow.faults.clone();
+            let mut report = Report { findings, searches_left: Report::SEARCHES };
+            wiring::check(self, &mut report);
+            lookups::check(self, &mut report);
+            bindings::check(self, &mut report);
+            report.findings.into_list()
+        })
     }
 }
 
 struct Report {
-    findings: Vec<Finding>,
+    findings: Findings,
     searches_left: usize,
 }
 

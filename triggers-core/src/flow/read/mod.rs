@@ -10,11 +10,11 @@ pub use tree::ParseError;
 
 use self::shapes::{Members, Shapes, get};
 use self::tree::{Tree, Value};
-use super::finding::Finding;
+use super::finding::{Finding, Findings, Severity};
 use super::model::{Bound, Call, Edge, Flow, Kind, Node, Text};
 use super::suggest::did_you_mean;
-use crate::binding::expression::Expression;
-use crate::binding::types::Types;
+use crate::cel::Expression;
+use crate::cel::Types;
 use crate::field_type::FieldType;
 
 /// `config` is for the host's own settings, such as a timer's delay.
@@ -34,7 +34,7 @@ impl Flow {
             ..error
         })?;
         let mut reader = Reader {
-            shapes: Shapes { source, offset, faults: Vec::new() },
+            shapes: Shapes { source, offset, faults: Findings::default() },
             expressions: HashMap::new(),
         };
         let flow = reader.flow(&tree).unwrap_or_default();
@@ -82,7 +82,7 @@ impl Reader<'_> {
         let written = self.shapes.list(get(members, "edges"), "`edges`");
         let edges: Vec<_> = written.iter().filter_map(|edge| self.edge(edge)).collect();
         let lacks_edges = edges.len() < written.len() || (is_damaged && written.is_empty());
-        Some(Flow { nodes, lacks_edges, edges, faults: Vec::new() })
+        Some(Flow { nodes, lacks_edges, edges, faults: Findings::default() })
     }
 
     fn edge(&mut self, tree: &Tree) -> Option<Edge> {
@@ -105,7 +105,7 @@ impl Reader<'_> {
     }
 
     fn node(&mut self, tree: &Tree) -> Option<Node> {
-        let first_fault = self.shapes.faults.len();
+        let first_fault = self.shapes.faults.kept.len();
         let members = self.shapes.map(tree, "a node", "{id: ID, kind: KIND}")?;
         let kind = get(members, "kind")
             .and_then(|kind| self.shapes.text(kind, "`kind`"))
@@ -154,7 +154,7 @@ impl Reader<'_> {
             }
             Some(Kind::RateLimit | Kind::DurableTimer) | None => {}
         }
-        for fault in &mut self.shapes.faults[first_fault..] {
+        for fault in &mut self.shapes.faults.kept[first_fault..] {
             fault.node = Some(node.id.text.clone());
         }
         Some(node)
@@ -169,16 +169,13 @@ impl Reader<'_> {
     }
 
     fn one_of(&mut self, written: &Text, what: &str, known: &[&str]) {
+        if self.shapes.faults.is_full() {
+            return self.shapes.faults.omit(Severity::Error);
+        }
         let help = did_you_mean(&written.text, known.iter().copied())
             .unwrap_or_else(|| format!("use one of {}", known.join(", ")));
-        self.shapes.faults.push(
-            Finding::error(
-                "flow_invalid",
-                &written.span,
-                format!("{:?} is not {what}", written.text),
-            )
-            .help(help),
-        );
+        let message = format!("{:?} is not {what}", written.text);
+        self.shapes.faults.push(Finding::error("flow_invalid", &written.span, message).help(help));
     }
 
     fn fields(&mut self, node: &Members) -> Vec<(Text, Types)> {
@@ -234,18 +231,17 @@ impl Reader<'_> {
     }
 
     fn expression(&mut self, Text { text, span }: Text) -> Bound {
-        match self
-            .expressions
-            .entry(text)
-            .or_insert_with_key(|text| Expression::compile(text).map(Arc::new))
-        {
+        let parse = |text: &String| Expression::parse(text).map(Arc::new);
+        match self.expressions.entry(text).or_insert_with_key(parse) {
             Ok(expression) => Bound::Cel(Arc::clone(expression), span),
             Err(fault) => {
-                self.shapes.faults.push(Finding::error(
-                    "expression_invalid",
-                    &span,
-                    format!("the expression {fault}"),
-                ));
+                let message = format!("the expression {fault}");
+                let mut finding = Finding::error("expression_invalid", &span, message);
+                // YAML ends plain text at ` #`, and within braces at a comma.
+                if fault.starts_with("is not valid CEL") && self.shapes.is_cut_short(&span) {
+                    finding = finding.help(tree::QUOTE_IT);
+                }
+                self.shapes.faults.push(finding);
                 Bound::Unreadable
             }
         }

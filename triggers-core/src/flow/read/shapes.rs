@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_saphyr::Spanned;
 
 use super::tree::{self, Tree, Value};
-use crate::flow::finding::Finding;
+use crate::flow::finding::{Finding, Findings, Severity};
 use crate::flow::model::Text;
 use crate::flow::suggest::did_you_mean;
 
@@ -15,7 +15,7 @@ pub(super) struct Shapes<'a> {
     pub(super) source: &'a str,
     /// The length of the byte order mark that `source` had, which spans must count.
     pub(super) offset: usize,
-    pub(super) faults: Vec<Finding>,
+    pub(super) faults: Findings,
 }
 
 pub(super) fn get<'t>(members: &'t Members, key: &str) -> Option<&'t Tree> {
@@ -37,7 +37,22 @@ impl Shapes<'_> {
     }
 
     pub(super) fn invalid(&mut self, tree: &Tree, message: String, help: impl Into<String>) {
+        let (message, help) = match &tree.value {
+            Value::Tagged => {
+                let message =
+                    "YAML reads the `!` here as a tag and drops it, and a flow has no tags";
+                (message.to_owned(), tree::QUOTE_IT.to_owned())
+            }
+            _ => (message, help.into()),
+        };
         self.faults.push(Finding::error("flow_invalid", &self.span(tree), message).help(help));
+    }
+
+    /// Whether the text at `span` has no quotes, and more follows it on its line.
+    pub(super) fn is_cut_short(&self, span: &Range<usize>) -> bool {
+        let from = |at: usize| self.source.get(at - self.offset..).unwrap_or_default();
+        let follows = from(span.end).trim_start_matches(' ');
+        !from(span.start).starts_with(['"', '\'']) && follows.starts_with([',', '#', '}', ']'])
     }
 
     pub(super) fn text(&mut self, tree: &Tree, what: &str) -> Option<Text> {
@@ -51,7 +66,7 @@ impl Shapes<'_> {
             self.invalid(
                 tree,
                 format!("{what} must be text"),
-                "give it a value, in quotes if that has brackets or braces",
+                "give it a value, and quote it if it has brackets, braces or `: `",
             );
         }
         text
@@ -86,23 +101,24 @@ impl Shapes<'_> {
         known: &[&str],
         owner: &str,
     ) -> bool {
-        let before = self.faults.len();
-        for key in
-            keys.filter(|key| !known.contains(&key.value.as_str()) && !key.value.starts_with("x-"))
-        {
-            let help = did_you_mean(&key.value, known.iter().copied()).unwrap_or_else(|| {
+        let mut has_any = false;
+        for key in keys {
+            let name = key.value.as_str();
+            if known.contains(&name) || name.starts_with("x-") {
+                continue;
+            }
+            has_any = true;
+            if self.faults.is_full() {
+                self.faults.omit(Severity::Error);
+                continue;
+            }
+            let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
                 format!("it takes {}, and keys of your own that start with `x-`", known.join(", "))
             });
-            self.faults.push(
-                Finding::error(
-                    "key_unknown",
-                    &self.span(key),
-                    format!("{owner} has no key named {:?}", key.value),
-                )
-                .help(help),
-            );
+            let message = format!("{owner} has no key named {name:?}");
+            self.faults.push(Finding::error("key_unknown", &self.span(key), message).help(help));
         }
-        self.faults.len() > before
+        has_any
     }
 
     /// The text under `key`. If an unknown key may be its misspelling, its absence is no news.

@@ -6,13 +6,16 @@ use std::ops::Range;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{
-    Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned, UserMessageFormatter,
+    Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned, Tagged,
+    UserMessageFormatter,
 };
 
 const MAX_BYTES: usize = 32 << 20;
 const MAX_DEPTH: usize = 32;
 /// Scalars, lists and maps, with aliases written out. A node takes about twenty.
 const MAX_VALUES: usize = 4_000_000;
+
+pub(super) const QUOTE_IT: &str = "quote the whole expression, as in `cel: '!a && (b ? c : d)'`";
 
 /// Why a text is not a flow at all: it is not YAML or JSON, or is past a limit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +35,8 @@ pub(super) enum Value {
     Text(String),
     /// A bare number. Its text is taken from the source, so that `007` and `1.0` stay as written.
     Number,
+    /// Anything after a tag. `!banned && vip` is the tag `!banned`, an anchor, and the text `vip`.
+    Tagged,
     List(Vec<Tree>),
     Map(Vec<(Spanned<String>, Tree)>),
 }
@@ -63,27 +68,56 @@ pub(super) fn parse(source: &str) -> Result<Tree, ParseError> {
             enforce_alias_anchor_ratio: false,
         },
     };
-    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
-        let mut options = RenderOptions::new(&UserMessageFormatter);
-        options.snippets = SnippetMode::Off;
-        let reason = error.render_with_options(options);
-        let too_deep = format!("the flow nests more than {MAX_DEPTH} levels deep; flatten it");
-        let message = match error.budget_breach() {
-            Some(BudgetBreach::Depth { .. }) => too_deep,
-            Some(_) => format!("the flow is too large: the limit is {MAX_VALUES} values, with aliases written out; split it"),
-            // The scanner reads ahead through brackets, and meets a limit of its own first.
-            None if reason.starts_with("recursion limit") => too_deep,
-            None => format!("the flow is not valid YAML or JSON: {reason}"),
-        };
-        // A syntax error's location counts characters.
-        let start = error.location().and_then(|location| source.char_indices().nth(location.span().offset() as usize));
-        ParseError { message, span: start.map(|(start, letter)| start..start + letter.len_utf8()) }
-    })
+    serde_saphyr::from_str_with_options(source, options).map_err(|error| explain(&error, source))
+}
+
+fn explain(error: &serde_saphyr::Error, source: &str) -> ParseError {
+    // A syntax error's location counts characters.
+    let offset = error.location().map(|location| location.span().offset() as usize);
+    let letter = offset.and_then(|offset| source.char_indices().nth(offset));
+    let span = letter.map(|(start, letter)| start..start + letter.len_utf8());
+
+    let mut options = RenderOptions::new(&UserMessageFormatter);
+    options.snippets = SnippetMode::Off;
+    let reason = error.render_with_options(options);
+    let too_deep = format!("the flow nests more than {MAX_DEPTH} levels deep; flatten it");
+    let message = match error.budget_breach() {
+        Some(BudgetBreach::Depth { .. }) => too_deep,
+        Some(_) => format!(
+            "the flow is too large: the limit is {MAX_VALUES} values, with aliases written out; \
+             split it"
+        ),
+        // The scanner reads ahead through brackets, and meets a limit of its own first.
+        None if reason.starts_with("recursion limit") => too_deep,
+        None if span.as_ref().is_some_and(|span| is_in_an_expression(source, span.start)) => {
+            format!("the flow is not valid YAML or JSON: {reason}; {QUOTE_IT}")
+        }
+        None => format!("the flow is not valid YAML or JSON: {reason}"),
+    };
+    ParseError { message, span }
+}
+
+fn is_in_an_expression(source: &str, offset: usize) -> bool {
+    let line_start = source[..offset].rfind('\n').map_or(0, |end| end + 1);
+    source[line_start..].lines().next().is_some_and(|line| line.contains("cel:"))
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyValue)
+        let Tagged(Untagged(value), tag) = Tagged::deserialize(deserializer)?;
+        // These three tags only repeat what the value is.
+        let is_harmless = |tag: &str| {
+            matches!(tag.strip_prefix("tag:yaml.org,2002:"), Some("str" | "map" | "seq"))
+        };
+        Ok(if tag.as_deref().is_none_or(is_harmless) { value } else { Self::Tagged })
+    }
+}
+
+struct Untagged(Value);
+
+impl<'de> Deserialize<'de> for Untagged {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue).map(Self)
     }
 }
 

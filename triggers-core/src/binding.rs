@@ -1,34 +1,6 @@
 //! What the node and the release check both know about bindings, so that they cannot disagree.
 
-pub(crate) mod expression;
-pub(crate) mod types;
-
 use crate::manifest::{Declaration, Violation};
-
-/// The fields that flow through a flow's nodes.
-pub type Record = serde_json::Map<String, serde_json::Value>;
-
-/// Where a param's value comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Binding {
-    /// A field of the record.
-    Field(String),
-    /// A CEL expression over the record's fields. One that the record lacks is `null`.
-    Cel(String),
-}
-
-impl Binding {
-    /// `{field: NAME}`.
-    pub fn field(name: impl Into<String>) -> Self {
-        Self::Field(name.into())
-    }
-
-    /// `{cel: EXPRESSION}`.
-    pub fn cel(expression: impl Into<String>) -> Self {
-        Self::Cel(expression.into())
-    }
-}
 
 /// A result field's name on the record.
 pub(crate) fn merged_name(lookup_ref: &str, field: &str) -> String {
@@ -40,7 +12,10 @@ pub(crate) fn bad_lookup_ref(lookup_ref: &str) -> Option<Violation> {
         && lookup_ref.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     (!is_valid).then(|| Violation {
         code: "lookup_ref_invalid",
-        message: format!("lookup_ref {lookup_ref:?} cannot begin a field's name in CEL; use a letter, then letters, digits and `_`"),
+        message: format!(
+            "lookup_ref {lookup_ref:?} cannot begin a field's name in CEL; use a letter, then \
+             letters, digits and `_`"
+        ),
     })
 }
 
@@ -51,7 +26,8 @@ pub(crate) fn param_undeclared(lookup: &Declaration, param: &str) -> Violation {
 
 pub(crate) fn param_missing(lookup: &Declaration, param: &str) -> Violation {
     let message = format!(
-        "lookup {:?} declares a param named {param:?}, which has no binding; every param is required",
+        "lookup {:?} declares a param named {param:?}, which has no binding; every param is \
+         required",
         lookup.name
     );
     Violation { code: "lookup_param_missing", message }

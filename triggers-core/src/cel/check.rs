@@ -1,0 +1,196 @@
+//! The type check. Each error completes "the expression ..".
+
+use std::slice;
+
+use super::signatures::Function;
+use super::tree::{Kind, Macro, Node};
+use super::unify::{Type, Variables};
+use super::value::Value;
+
+const MAX_TYPE_PARTS: usize = 200;
+
+/// The type of `root`, given the type of each name that it reads.
+pub(super) fn type_of(root: &Node, names: &[Type]) -> Result<Type, String> {
+    let mut checker = Checker { names, locals: Vec::new(), variables: Variables::default() };
+    let ty = checker.check(root)?;
+    Ok(checker.variables.resolve(&ty))
+}
+
+struct Checker<'a> {
+    names: &'a [Type],
+    locals: Vec<Type>,
+    variables: Variables,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, node: &Node) -> Result<Type, String> {
+        let ty = match &node.kind {
+            Kind::Loop(kind) => self.each(*kind, &node.operands)?,
+            kind => {
+                let operands = node.operands.iter().map(|operand| self.check(operand));
+                let operands = operands.collect::<Result<Vec<_>, _>>()?;
+                self.combine(kind, &operands)?
+            }
+        };
+        if !ty.is_within(&mut { MAX_TYPE_PARTS }) {
+            return Err("builds too deep a nest of lists and maps; flatten it".to_owned());
+        }
+        Ok(ty)
+    }
+
+    fn combine(&mut self, kind: &Kind, operands: &[Type]) -> Result<Type, String> {
+        Ok(match kind {
+            Kind::Constant(value) => type_of_literal(value),
+            Kind::Name(index) => self.names[*index].clone(),
+            Kind::Local(level) => self.locals[*level].clone(),
+            Kind::List => Type::list(self.common(operands.iter())),
+            Kind::Map => {
+                operands.iter().step_by(2).try_for_each(|key| self.expect_key(key))?;
+                let key = self.common(operands.iter().step_by(2));
+                Type::map(key, self.common(operands.iter().skip(1).step_by(2)))
+            }
+            Kind::Member(name) => self.member(&operands[0], name)?,
+            Kind::HasMember(name) => self.member(&operands[0], name).map(|_| Type::Bool)?,
+            Kind::And | Kind::Or => {
+                operands.iter().try_for_each(|operand| self.expect_bool(operand))?;
+                Type::Bool
+            }
+            Kind::Choice => self.choice(operands)?,
+            Kind::Matches(_) => {
+                self.call(Function::Matches, &[operands[0].clone(), Type::String])?
+            }
+            Kind::Call { function, is_method } if !function.is_called(*is_method) => {
+                let name = function.name();
+                let form = if *is_method { format!("{name}(x)") } else { format!("x.{name}(..)") };
+                return Err(format!("calls `{name}` in a form that it lacks; write `{form}`"));
+            }
+            Kind::Call { function, .. } => self.call(*function, operands)?,
+            Kind::Loop(_) => unreachable!("a loop's operands need its variable in scope"),
+        })
+    }
+
+    fn fits(&mut self, given: &Type, wanted: &Type) -> bool {
+        self.variables.all_fit(slice::from_ref(given), slice::from_ref(wanted))
+    }
+
+    fn expect_bool(&mut self, ty: &Type) -> Result<(), String> {
+        if self.fits(ty, &Type::Bool) {
+            return Ok(());
+        }
+        let ty = self.variables.resolve(ty);
+        Err(format!("uses a value of type {ty} as a truth value; compare it with something"))
+    }
+
+    fn expect_key(&self, ty: &Type) -> Result<(), String> {
+        match self.variables.resolve(ty).present() {
+            Type::Bool | Type::Int | Type::Uint | Type::String => Ok(()),
+            Type::Dyn | Type::Variable(_) => Ok(()),
+            ty => {
+                Err(format!("has a map key of type {ty}; a key is a string, an integer or a bool"))
+            }
+        }
+    }
+
+    /// The type of a literal's items. It is `dyn` if they are mixed.
+    fn common<'t>(&mut self, mut types: impl Iterator<Item = &'t Type>) -> Type {
+        let Some(mut common) = types.next() else { return self.variables.fresh() };
+        for ty in types {
+            common = if self.fits(common, ty) { common.wider(ty) } else { &Type::Dyn };
+        }
+        common.clone()
+    }
+
+    /// For a value that must be a list or a map. If nothing is known of it, it becomes `dyn`.
+    fn container(&mut self, ty: &Type) -> Type {
+        match self.variables.resolve(ty) {
+            unknown @ Type::Variable(_) => {
+                self.fits(&Type::Dyn, &unknown);
+                Type::Dyn
+            }
+            known => known,
+        }
+    }
+
+    fn member(&mut self, owner: &Type, name: &str) -> Result<Type, String> {
+        match self.container(owner) {
+            Type::Map(_, value) => Ok(Type::clone(&value)),
+            Type::Dyn => Ok(Type::Dyn),
+            ty => {
+                Err(format!("reads the member `{name}` of type {ty}, and only a map has members"))
+            }
+        }
+    }
+
+    fn choice(&mut self, operands: &[Type]) -> Result<Type, String> {
+        self.expect_bool(&operands[0])?;
+        let both = self.variables.fresh();
+        if self.variables.all_fit(&operands[1..], &[both.clone(), both.clone()]) {
+            return Ok(self.variables.resolve(&both));
+        }
+        let types = self.listed(&operands[1..]);
+        Err(format!("has the types {types} on the two sides of `?:`; give both one type"))
+    }
+
+    fn call(&mut self, function: Function, operands: &[Type]) -> Result<Type, String> {
+        let mut result: Option<Type> = None;
+        for signature in function.signatures(|| self.variables.fresh()) {
+            let (gives, takes) = signature.split_last().expect("a signature ends in its result");
+            if self.variables.all_fit(operands, takes) {
+                let gives = self.variables.resolve(gives);
+                // With a `dyn` operand, several overloads may fit.
+                result = match result {
+                    Some(earlier) if earlier.is_same(&gives) => Some(earlier),
+                    Some(_) => Some(Type::Dyn),
+                    None => Some(gives),
+                };
+            }
+        }
+        result.ok_or_else(|| {
+            let fix = if operands.contains(&Type::Null) {
+                "only an optional field can be null"
+            } else {
+                "check its arguments, or convert one with `int()`, `double()`, `string()` or \
+                 `timestamp()`"
+            };
+            let (name, types) = (function.name(), self.listed(operands));
+            format!("applies `{name}` to {types}, which it does not take; {fix}")
+        })
+    }
+
+    fn each(&mut self, kind: Macro, operands: &[Node]) -> Result<Type, String> {
+        let range = self.check(&operands[0])?;
+        let item = match self.container(&range) {
+            Type::List(item) | Type::Map(item, _) => Type::clone(&item),
+            Type::Dyn => Type::Dyn,
+            ty => return Err(format!("loops over type {ty}; give it a list or a map")),
+        };
+        self.locals.push(item);
+        let test = self.check(&operands[1])?;
+        self.expect_bool(&test)?;
+        let ty = match kind {
+            Macro::Collect => Type::list(self.check(&operands[2])?),
+            _ => Type::Bool,
+        };
+        self.locals.pop();
+        Ok(self.variables.resolve(&ty))
+    }
+
+    fn listed(&self, types: &[Type]) -> String {
+        let names: Vec<_> = types.iter().map(|ty| self.variables.resolve(ty).to_string()).collect();
+        if names.is_empty() { "nothing".to_owned() } else { names.join(" and ") }
+    }
+}
+
+fn type_of_literal(value: &Value<'_>) -> Type {
+    match value {
+        Value::Null => Type::Null,
+        Value::Bool(_) => Type::Bool,
+        Value::Int(_) => Type::Int,
+        Value::Uint(_) => Type::Uint,
+        Value::Double(_) => Type::Double,
+        Value::String(_) => Type::String,
+        Value::Bytes(_) => Type::Bytes,
+        Value::Type(_) => Type::Type,
+        _ => Type::Dyn,
+    }
+}

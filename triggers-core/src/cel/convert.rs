@@ -1,0 +1,107 @@
+//! `int()`, `string()` and the other conversions, which read and write text as Go's `strconv` does.
+
+use super::budget::{Budget, Fault, OVERFLOW, WRONG_TYPE};
+use super::signatures::Conversion as To;
+use super::time::{self, Timestamp};
+use super::value::Value;
+
+const MALFORMED: Fault = "converts text that is not of that type";
+
+pub(super) fn convert<'a>(
+    to: To,
+    value: Value<'a>,
+    budget: &mut Budget,
+) -> Result<Value<'a>, Fault> {
+    let text = |text: String| Value::String(text.into());
+    Ok(match (to, value) {
+        (To::Bool, same @ Value::Bool(_))
+        | (To::Bytes, same @ Value::Bytes(_))
+        | (To::Duration, same @ Value::Duration(_))
+        | (To::Int, same @ Value::Int(_))
+        | (To::String, same @ Value::String(_))
+        | (To::Timestamp, same @ Value::Timestamp(_))
+        | (To::Uint, same @ Value::Uint(_)) => same,
+
+        (_, Value::String(text)) => {
+            budget.bytes(text.len())?;
+            from_text(to, &text)?
+        }
+        (To::Double, number) => Value::Double(number.as_double().ok_or(WRONG_TYPE)?),
+        (To::Timestamp, Value::Int(seconds)) => Value::Timestamp(Timestamp::from_unix(seconds)?),
+
+        (To::Int, Value::Uint(number)) => Value::Int(number.try_into().map_err(|_| OVERFLOW)?),
+        (To::Int, Value::Double(number)) if number.abs() < 2_f64.powi(63) => {
+            Value::Int(number as i64)
+        }
+        (To::Int, Value::Duration(nanos)) => Value::Int(nanos),
+        (To::Int, Value::Timestamp(time)) => Value::Int(time.unix()),
+        (To::Uint, Value::Int(number)) => Value::Uint(number.try_into().map_err(|_| OVERFLOW)?),
+        (To::Uint, Value::Double(number)) if (0.0..2_f64.powi(64)).contains(&number) => {
+            Value::Uint(number as u64)
+        }
+        (To::Int | To::Uint, Value::Double(_)) => return Err(OVERFLOW),
+
+        (To::String, Value::Bool(value)) => text(value.to_string()),
+        (To::String, Value::Int(number)) => text(number.to_string()),
+        (To::String, Value::Uint(number)) => text(number.to_string()),
+        (To::String, Value::Double(number)) => text(double_to_text(number)),
+        (To::String, Value::Duration(nanos)) => text(format!("{}s", time::in_seconds(nanos))),
+        (To::String, Value::Timestamp(time)) => text(time.to_string()),
+        (To::String, Value::Bytes(bytes)) => {
+            budget.bytes(bytes.len())?;
+            text(
+                String::from_utf8(bytes.to_vec())
+                    .map_err(|_| "converts bytes that are not UTF-8")?,
+            )
+        }
+        _ => return Err(WRONG_TYPE),
+    })
+}
+
+fn from_text(to: To, text: &str) -> Result<Value<'static>, Fault> {
+    Ok(match (to, text) {
+        (To::Bool, "1" | "t" | "T" | "true" | "True" | "TRUE") => Value::Bool(true),
+        (To::Bool, "0" | "f" | "F" | "false" | "False" | "FALSE") => Value::Bool(false),
+        (To::Bytes, _) => Value::Bytes(text.as_bytes().into()),
+        (To::Double, _) => Value::Double(text_to_double(text)?),
+        (To::Duration, _) => Value::Duration(time::parse_duration(text)?),
+        (To::Int, _) => Value::Int(text.parse().map_err(|_| MALFORMED)?),
+        (To::Timestamp, _) => Value::Timestamp(Timestamp::parse(text)?),
+        (To::Uint, _) if !text.starts_with('+') => {
+            Value::Uint(text.parse().map_err(|_| MALFORMED)?)
+        }
+        _ => return Err(MALFORMED),
+    })
+}
+
+fn text_to_double(text: &str) -> Result<f64, Fault> {
+    if text.contains(['x', 'X']) {
+        return Err("converts hexadecimal text to a double; write it in decimal");
+    }
+    // Go takes a `_` between two digits.
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let is_between_digits = |(at, _): (usize, _)| {
+        text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit)
+    };
+    if !text.match_indices('_').all(is_between_digits) {
+        return Err(MALFORMED);
+    }
+    match text.replace('_', "").parse::<f64>() {
+        Ok(number) if number.is_infinite() && text.contains(is_digit) => Err(OVERFLOW),
+        Ok(number) if !(number.is_nan() && text.starts_with(['+', '-'])) => Ok(number),
+        _ => Err(MALFORMED),
+    }
+}
+
+/// Go's `%g`: the shortest digits, with an exponent from a million up and below a ten-thousandth.
+fn double_to_text(number: f64) -> String {
+    if number.is_infinite() {
+        return if number > 0.0 { "+Inf" } else { "-Inf" }.to_owned();
+    }
+    let scientific = format!("{number:e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+    match exponent.parse::<i32>() {
+        Ok(exponent) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        _ => number.to_string(),
+    }
+}

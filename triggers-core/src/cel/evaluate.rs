@@ -1,0 +1,148 @@
+//! Walks an expression's tree to its value.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::budget::{Budget, Fault, WRONG_TYPE};
+use super::tree::{Kind, Macro, Node};
+use super::value::{Value, find};
+use super::{functions, operators};
+
+type Outcome<'a> = Result<Value<'a>, Fault>;
+
+/// `names` has the value of each name that `root` reads, or why that cannot be read.
+pub(super) fn evaluate<'a>(
+    root: &'a Node,
+    names: &[Outcome<'a>],
+    budget: &mut Budget,
+) -> Outcome<'a> {
+    Evaluation { names, locals: Vec::new(), budget }.value(root)
+}
+
+struct Evaluation<'e, 'a> {
+    names: &'e [Outcome<'a>],
+    locals: Vec<Value<'a>>,
+    budget: &'e mut Budget,
+}
+
+impl<'a> Evaluation<'_, 'a> {
+    fn value(&mut self, node: &'a Node) -> Outcome<'a> {
+        self.budget.steps(1)?;
+        match (&node.kind, &node.operands[..]) {
+            (Kind::Constant(Value::String(text)), _) => Ok(Value::String(Cow::Borrowed(text))),
+            (Kind::Constant(value), _) => Ok(value.clone()),
+            (Kind::Name(index), _) => self.names[*index].clone(),
+            (Kind::Local(level), _) => self.locals[*level].copy(self.budget),
+            (Kind::Call { function, .. }, [only]) => {
+                functions::unary(*function, self.value(only)?, self.budget)
+            }
+            (Kind::Call { function, .. }, [left, right]) => {
+                functions::binary(*function, self.value(left)?, self.value(right)?, self.budget)
+            }
+            (Kind::And, operands) => self.any_is(false, operands.iter(), Self::test),
+            (Kind::Or, operands) => self.any_is(true, operands.iter(), Self::test),
+            (Kind::Choice, [test, then, otherwise]) => {
+                let chosen = if self.test(test)? { then } else { otherwise };
+                self.value(chosen)
+            }
+            (Kind::Matches(pattern), [text]) => {
+                pattern.is_match(self.value(text)?.as_text()?, self.budget).map(Value::Bool)
+            }
+            (Kind::List, items) => {
+                items.iter().map(|item| self.value(item)).collect::<Result<_, _>>().map(Value::List)
+            }
+            (Kind::Map, operands) => self.map(operands),
+            (Kind::Member(name), [owner]) => {
+                operators::index(&self.value(owner)?, &Value::String(name.into()), self.budget)
+            }
+            (Kind::HasMember(name), [owner]) => Ok(Value::Bool(match self.value(owner)? {
+                Value::Map(map) => find(&map, &Value::String(name.into()), self.budget)?.is_some(),
+                Value::List(_) => return Err(WRONG_TYPE),
+                _ => false,
+            })),
+            (Kind::Loop(kind), [range, test, item @ ..]) => self.each(*kind, range, test, item),
+            _ => Err(WRONG_TYPE),
+        }
+    }
+
+    fn test(&mut self, node: &'a Node) -> Result<bool, Fault> {
+        self.value(node)?.as_bool()
+    }
+
+    /// `decisive`, if any test gives it, even after an error. That is CEL's `&&` and `||`.
+    fn any_is<T>(
+        &mut self,
+        decisive: bool,
+        subjects: impl Iterator<Item = T>,
+        mut test: impl FnMut(&mut Self, T) -> Result<bool, Fault>,
+    ) -> Outcome<'a> {
+        let mut outcome = Ok(Value::Bool(!decisive));
+        for subject in subjects {
+            match test(self, subject) {
+                Ok(value) if value == decisive => return Ok(Value::Bool(decisive)),
+                Ok(_) => {}
+                Err(fault) => {
+                    self.budget.steps(1)?;
+                    outcome = outcome.and(Err(fault));
+                }
+            }
+        }
+        outcome
+    }
+
+    fn map(&mut self, operands: &'a [Node]) -> Outcome<'a> {
+        let mut entries: Vec<(Value<'a>, Value<'a>)> = Vec::new();
+        for pair in operands.chunks_exact(2) {
+            let (key, value) = (self.value(&pair[0])?, self.value(&pair[1])?);
+            if !matches!(key, Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::String(_)) {
+                return Err("has a map key that is not a string, an integer or a bool");
+            }
+            // As in Go, a key that is given again replaces the first.
+            for position in 0..entries.len() {
+                let (other, _) = &entries[position];
+                if key.type_name() == other.type_name() && key.equals(other, self.budget)? {
+                    entries.remove(position);
+                    break;
+                }
+            }
+            entries.push((key, value));
+        }
+        Ok(Value::Map(entries.into()))
+    }
+
+    fn each(
+        &mut self,
+        kind: Macro,
+        range: &'a Node,
+        test: &'a Node,
+        item: &'a [Node],
+    ) -> Outcome<'a> {
+        let values: Arc<[_]> = match self.value(range)? {
+            Value::List(items) => items,
+            Value::Map(entries) => {
+                self.budget.steps(entries.len())?;
+                entries.iter().map(|(key, _)| key.copy(self.budget)).collect::<Result<_, _>>()?
+            }
+            _ => return Err(WRONG_TYPE),
+        };
+        let passes = |this: &mut Self, value| this.with_local(value, test)?.as_bool();
+        if matches!(kind, Macro::All | Macro::Exists) {
+            return self.any_is(kind == Macro::Exists, values.iter(), passes);
+        }
+        let (mut passed, mut kept) = (0, Vec::new());
+        for value in values.iter() {
+            if passes(self, value)? {
+                passed += 1;
+                kept.extend(item.first().map(|item| self.with_local(value, item)).transpose()?);
+            }
+        }
+        Ok(if kind == Macro::Collect { Value::List(kept.into()) } else { Value::Bool(passed == 1) })
+    }
+
+    fn with_local(&mut self, local: &Value<'a>, body: &'a Node) -> Outcome<'a> {
+        self.locals.push(local.copy(self.budget)?);
+        let outcome = self.value(body);
+        self.locals.pop();
+        outcome
+    }
+}

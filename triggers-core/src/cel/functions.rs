@@ -1,0 +1,76 @@
+//! Applies a function to its operands' values.
+
+use std::cmp::Ordering;
+
+use super::budget::{Budget, Fault, OVERFLOW, WRONG_TYPE};
+use super::convert::convert;
+use super::operators::{arithmetic, contains, index};
+use super::pattern::Pattern;
+use super::signatures::Function;
+use super::value::Value;
+
+pub(super) fn unary<'a>(
+    function: Function,
+    operand: Value<'a>,
+    budget: &mut Budget,
+) -> Result<Value<'a>, Fault> {
+    let size = |count: usize| Value::Int(count as i64);
+    Ok(match (function, operand) {
+        (Function::Not, Value::Bool(value)) => Value::Bool(!value),
+        (Function::Negate, Value::Int(number)) => Value::Int(number.checked_neg().ok_or(OVERFLOW)?),
+        (Function::Negate, Value::Double(number)) => Value::Double(-number),
+        // No overload says so, but cel-go negates a `dyn` that holds a duration.
+        (Function::Negate, Value::Duration(nanos)) => {
+            Value::Duration(nanos.checked_neg().ok_or(OVERFLOW)?)
+        }
+        (Function::Size, Value::String(text)) => {
+            budget.bytes(text.len())?;
+            size(text.chars().count())
+        }
+        (Function::Size, Value::Bytes(bytes)) => size(bytes.len()),
+        (Function::Size, Value::List(items)) => size(items.len()),
+        (Function::Size, Value::Map(entries)) => size(entries.len()),
+        (Function::Type, value) => Value::Type(value.type_name()),
+        (Function::Dyn, value) => value,
+        (Function::Convert(conversion), value) => convert(conversion, value, budget)?,
+        (Function::Get(part), Value::Timestamp(time)) => Value::Int(time.part(part, 0)),
+        (Function::Get(part), Value::Duration(nanos)) => Value::Int(part.of_duration(nanos)?),
+        _ => return Err(WRONG_TYPE),
+    })
+}
+
+pub(super) fn binary<'a>(
+    function: Function,
+    left: Value<'a>,
+    right: Value<'a>,
+    budget: &mut Budget,
+) -> Result<Value<'a>, Fault> {
+    let mut order = || -> Result<Ordering, Fault> { left.order(&right, budget)?.ok_or(WRONG_TYPE) };
+    Ok(Value::Bool(match function {
+        Function::Less => order()?.is_lt(),
+        Function::LessOrEqual => order()?.is_le(),
+        Function::Greater => order()?.is_gt(),
+        Function::GreaterOrEqual => order()?.is_ge(),
+        Function::Equals => left.equals(&right, budget)?,
+        Function::NotEquals => !left.equals(&right, budget)?,
+        Function::In => contains(&right, &left, budget)?,
+        Function::Index => return index(&left, &right, budget),
+        Function::Arithmetic(operator) => return arithmetic(operator, left, right, budget),
+        Function::Get(part) => {
+            let Value::Timestamp(time) = left else { return Err(WRONG_TYPE) };
+            return Ok(Value::Int(time.part(part, time.offset_in(right.as_text()?)?)));
+        }
+        _ => search(function, left.as_text()?, right.as_text()?, budget)?,
+    }))
+}
+
+fn search(function: Function, text: &str, part: &str, budget: &mut Budget) -> Result<bool, Fault> {
+    budget.bytes(part.len())?;
+    match function {
+        Function::StartsWith => Ok(text.starts_with(part)),
+        Function::EndsWith => Ok(text.ends_with(part)),
+        Function::Contains => budget.bytes(text.len()).map(|()| text.contains(part)),
+        Function::Matches => Pattern::of_value(part, budget)?.is_match(text, budget),
+        _ => Err(WRONG_TYPE),
+    }
+}

@@ -1,0 +1,235 @@
+//! From text to our tree. Each error completes "the expression ..".
+
+use std::sync::Arc;
+
+use ::cel::IdedExpr;
+use ::cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
+use ::cel::parser::PrattParser;
+
+use super::budget::Budget;
+use super::convert::convert;
+use super::pattern::Pattern;
+use super::signatures::{Conversion, Function};
+use super::tree::{Kind, Macro, Node};
+use super::value::{DURATION, TIMESTAMP, Value};
+
+const MAX_BYTES: usize = 4096;
+/// In a debug build, parsing twice this depth overflows a 2 MiB stack.
+const MAX_DEPTH: u16 = 32;
+
+const EXTENSIONS: &str = "abs bind ceil charAt decode distinct encode flatten floor format \
+    greatest indexOf intersects join lastIndexOf least lowerAscii quote range replace reverse \
+    round slice sort split substring transformList transformMap trim upperAscii";
+const GUARD: &str = "an absent field is `null`";
+
+/// The tree, and the names that it reads.
+pub(super) fn parse(source: &str) -> Result<(Node, Vec<String>), String> {
+    if source.len() > MAX_BYTES {
+        let length = source.len();
+        return Err(format!(
+            "is {length} bytes long, and the limit is {MAX_BYTES}; split it over mapping nodes"
+        ));
+    }
+    let parsed = PrattParser::new().max_recursion_depth(MAX_DEPTH).parse(source);
+    let root = parsed.map_err(|failure| {
+        let says = |words| failure.errors.iter().any(|error| error.msg.contains(words));
+        match failure.errors.first() {
+            _ if says("ecursion") => too_deep(),
+            _ if says("has()") => {
+                format!("gives `has` no member of a map; {GUARD}, so write `FIELD != null`")
+            }
+            Some(error) => {
+                let reason = error.msg.trim_start_matches("Syntax error: ");
+                format!("is not valid CEL at column {}: {reason}", error.pos.1)
+            }
+            None => "is not valid CEL".to_owned(),
+        }
+    })?;
+    let mut reader = Reader::default();
+    Ok((reader.node(&root)?, reader.names))
+}
+
+fn too_deep() -> String {
+    format!("nests or chains more than {MAX_DEPTH} operations; split it over mapping nodes")
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    names: Vec<String>,
+    /// The loop variables in scope, outermost first.
+    locals: Vec<&'a str>,
+    depth: u16,
+}
+
+impl<'a> Reader<'a> {
+    fn node(&mut self, parsed: &'a IdedExpr) -> Result<Node, String> {
+        // The parser counts brackets, but not the length of a chain such as `a + b + c`.
+        if self.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        let node = match &parsed.expr {
+            Expr::Literal(literal) => Node::leaf(Kind::Constant(value_of(literal))),
+            Expr::Ident(name) => Node::leaf(self.name(name)),
+            Expr::List(list) => self.with_operands(Kind::List, &list.elements)?,
+            Expr::Map(map) => {
+                let entries = map.entries.iter().flat_map(|entry| match &entry.expr {
+                    EntryExpr::MapEntry(entry) => vec![&entry.key, &entry.value],
+                    EntryExpr::StructField(_) => vec![],
+                });
+                self.with_operands(Kind::Map, entries)?
+            }
+            Expr::Select(select) => {
+                let (name, member) = (dotted_name(parsed), select.field.clone());
+                match [TIMESTAMP, DURATION].into_iter().find(|ty| name.as_deref() == Some(ty)) {
+                    Some(ty) => Node::leaf(Kind::Constant(Value::Type(ty))),
+                    None if select.test => {
+                        self.with_operands(Kind::HasMember(member), [&*select.operand])?
+                    }
+                    None => self.with_operands(Kind::Member(member), [&*select.operand])?,
+                }
+            }
+            Expr::Call(call) => self.call(call)?,
+            Expr::Comprehension(each) => self.each(each)?,
+            Expr::Struct(_) | Expr::Unspecified => {
+                return Err("builds a message, and a flow has no message types".to_owned());
+            }
+        };
+        self.depth -= 1;
+        Ok(node)
+    }
+
+    fn with_operands(
+        &mut self,
+        kind: Kind,
+        operands: impl IntoIterator<Item = &'a IdedExpr>,
+    ) -> Result<Node, String> {
+        let operands = operands.into_iter().map(|operand| self.node(operand));
+        Ok(Node { kind, operands: operands.collect::<Result<_, _>>()? })
+    }
+
+    fn name(&mut self, name: &str) -> Kind {
+        if let Some(level) = self.locals.iter().rposition(|local| *local == name) {
+            return Kind::Local(level);
+        }
+        // A leading dot asks for the field, even where a loop's variable has its name.
+        let name = name.trim_start_matches('.');
+        Kind::Name(self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() - 1
+        }))
+    }
+
+    fn call(&mut self, call: &'a CallExpr) -> Result<Node, String> {
+        let kind = match call.func_name.trim_start_matches('.') {
+            operators::LOGICAL_AND => Kind::And,
+            operators::LOGICAL_OR => Kind::Or,
+            operators::CONDITIONAL => Kind::Choice,
+            name => {
+                let function = Function::named(name).ok_or_else(|| unknown_function(name))?;
+                Kind::Call { function, is_method: call.target.is_some() }
+            }
+        };
+        let operands = call.target.as_deref().into_iter().chain(&call.args);
+        let mut node = self.with_operands(kind, operands)?;
+
+        let Some(literal @ Value::String(text)) = node.operands.last().and_then(Node::constant)
+        else {
+            return Ok(node);
+        };
+        match (node.function(), node.operands.len()) {
+            (Some(Function::Matches), 2) => {
+                let pattern = Pattern::of_literal(text)
+                    .map_err(|reason| format!("has the pattern {text:?}, which {reason}"))?;
+                node.operands.pop();
+                node.kind = Kind::Matches(Arc::new(pattern));
+            }
+            (Some(Function::Convert(to @ (Conversion::Duration | Conversion::Timestamp))), 1) => {
+                convert(to, literal.clone(), &mut { Budget::SMALL })
+                    .map_err(|fault| format!("has the literal {text:?}, and so {fault}"))?;
+            }
+            _ => {}
+        }
+        Ok(node)
+    }
+
+    /// The parser writes each macro out as a fold. This takes the author's parts back out of it.
+    fn each(&mut self, each: &'a ComprehensionExpr) -> Result<Node, String> {
+        let step = arguments(&each.loop_step);
+        let (kind, test, item) = match (&each.accu_init.expr, step) {
+            (Expr::Literal(LiteralValue::Boolean(start)), [_, test]) => {
+                (if **start { Macro::All } else { Macro::Exists }, Some(test), None)
+            }
+            (Expr::Literal(LiteralValue::Int(_)), [test, ..]) => {
+                (Macro::ExistsOne, Some(test), None)
+            }
+            (_, [test, append, _]) => (Macro::Collect, Some(test), appended(append)),
+            _ => (Macro::Collect, None, appended(&each.loop_step)),
+        };
+        let mut operands = vec![self.node(&each.iter_range)?];
+        self.locals.push(&each.iter_var);
+        operands.push(match test {
+            Some(test) => self.node(test)?,
+            None => Node::leaf(Kind::Constant(Value::Bool(true))),
+        });
+        operands.extend(item.map(|item| self.node(item)).transpose()?);
+        self.locals.pop();
+        Ok(Node { kind: Kind::Loop(kind), operands })
+    }
+}
+
+fn arguments(parsed: &IdedExpr) -> &[IdedExpr] {
+    if let Expr::Call(call) = &parsed.expr { &call.args } else { &[] }
+}
+
+/// `item`, from `result + [item]`.
+fn appended(step: &IdedExpr) -> Option<&IdedExpr> {
+    if let Expr::List(list) = &arguments(step).last()?.expr { list.elements.first() } else { None }
+}
+
+/// `a.b.c`, if it has no more than three parts.
+fn dotted_name(mut parsed: &IdedExpr) -> Option<String> {
+    let mut name = String::new();
+    for _ in 0..3 {
+        match &parsed.expr {
+            Expr::Ident(first) => return Some(first.trim_start_matches('.').to_owned() + &name),
+            Expr::Select(select) if !select.test => {
+                name.insert_str(0, &format!(".{}", select.field));
+                parsed = &select.operand;
+            }
+            _ => break,
+        }
+    }
+    None
+}
+
+fn value_of(literal: &LiteralValue) -> Value<'static> {
+    match literal {
+        LiteralValue::Null => Value::Null,
+        LiteralValue::Boolean(value) => Value::Bool(**value),
+        LiteralValue::Int(value) => Value::Int(**value),
+        LiteralValue::UInt(value) => Value::Uint(**value),
+        LiteralValue::Double(value) => Value::Double(**value),
+        LiteralValue::String(text) => Value::String(text.inner().to_owned().into()),
+        LiteralValue::Bytes(bytes) => Value::Bytes(bytes.inner().into()),
+    }
+}
+
+fn unknown_function(name: &str) -> String {
+    if ["orValue", "hasValue", "or", "value"].contains(&name) {
+        format!(
+            "calls `{name}`, but {GUARD} and not an optional; write \
+             `FIELD == null ? DEFAULT : FIELD`"
+        )
+    } else if EXTENSIONS.split(' ').any(|extension| extension == name) {
+        format!(
+            "calls `{name}`, which is from an extension of CEL, and the contract promises none; \
+             use the standard functions"
+        )
+    } else {
+        format!(
+            "calls `{name}`, which is not one of CEL's standard functions; the contract promises \
+             no extension"
+        )
+    }
+}

@@ -1,0 +1,103 @@
+//! Expressions that must not be released, as an author would type them.
+
+use triggers_core::flow::Flow;
+
+use crate::{END, findings, flow, manifests, presence};
+
+/// Everything that is said against the condition `yaml`, after a lookup with an optional result.
+fn objections(yaml: &str) -> String {
+    let source = "id: more, kind: service_in, fields: {vip: bool, banned: bool, amount: double}";
+    let text = flow(&[source, &presence("p", "p"), "CONDITION", END], "in more p c end")
+        .replace("{CONDITION}", &format!("id: c\n    kind: condition\n    cel: {yaml}"));
+    match Flow::parse(&text) {
+        Err(error) => error.message,
+        Ok(flow) => {
+            let found = flow.analyze(&manifests()).findings().into_iter();
+            found.map(|found| found.message + "; " + &found.help.unwrap_or_default()).collect()
+        }
+    }
+}
+
+#[track_caller]
+fn assert_refused(cases: &[(&str, &str)]) {
+    for (yaml, words) in cases {
+        assert!(objections(yaml).contains(words), "{yaml}: {:?}", objections(yaml));
+    }
+}
+
+#[test]
+fn where_yaml_would_change_an_expression_the_fix_is_to_quote_it() {
+    let cases = [
+        "! banned",
+        "!banned",
+        "!banned && vip",
+        "!!banned && vip",
+        "!(banned || vip)",
+        "&a !banned vip",
+        "vip ? banned : true",
+        r#""a" == id"#,
+        "[1].size() == n",
+        r#"id == "a #1""#,
+    ];
+    assert_refused(&cases.map(|yaml| (yaml, "quote")));
+    for yaml in ["'!banned && vip'", "vip && !banned", "!!str vip", "&reused vip # a comment"] {
+        assert_eq!(objections(yaml), "");
+    }
+}
+
+#[test]
+fn an_expression_that_fails_for_every_record_is_refused() {
+    assert_refused(&[
+        ("id.startsWith(3)", "applies `startsWith` to string and int"),
+        ("id.contains()", "applies `contains` to string,"),
+        (r#"'"a" in id'"#, "applies `in`"),
+        ("id.getHours() > 3", "applies `getHours`"),
+        ("n + 1u > 0", "applies `+` to int and uint"),
+        ("amount > 1", "applies `>` to double and int"),
+        (r#"'[id].all(x, x > 1)'"#, "applies `>` to string and int"),
+        (r#"id.matches("[a-z")"#, "no partner"),
+        (r#"duration("1d") > duration(id)"#, "is not a duration"),
+        (r#"duration("1h 30m") > duration(id)"#, "is not a duration"),
+        (r#"timestamp(id) > timestamp("2025-03-01")"#, "RFC 3339"),
+        (r#"timestamp(id).getHours("Paris") > 1"#, "names no time zone"),
+        ("n / 0 > 1", "divides by zero"),
+        (r#"int("one") > n"#, "not of that type"),
+        (r#"id.lowerAscii() == "a""#, "extension of CEL, and the contract promises none"),
+    ]);
+}
+
+#[test]
+fn an_optional_is_used_only_under_a_guard() {
+    let unguarded = [
+        r#"'"site-" + p_site == id'"#,
+        r#"'p_site == null ? size(p_site) > 0 : true'"#,
+        r#"'p_site != null || size(p_site) > 0'"#,
+        r#"'(p_site != null || vip) && size(p_site) > 0'"#,
+        r#"'size(vip ? p_site : id) > 0'"#,
+        r#"'[p_site].all(x, size(x) > 0)'"#,
+    ];
+    assert_refused(&unguarded.map(|yaml| (yaml, "uses `p_site` where it may be absent")));
+    assert_refused(&[("has(p_site)", "!= null"), (r#"p_site.orValue("x")"#, "== null ?")]);
+    for yaml in [
+        r#"'p_site == "a"'"#,
+        r#"'p_site != null && p_site.startsWith("a")'"#,
+        r#"'size(p_site) > 0 && null != p_site'"#,
+        r#"'p_site == null || vip || size(p_site) > 0'"#,
+        r#"'!(p_site == null) && vip ? size(p_site) > 0 : false'"#,
+        r#"'size(p_site == null ? "x" : "site-" + p_site) > 0'"#,
+        r#"'type(p_site) == string && size(p_site) > 0'"#,
+        r#"'[p_site, id].filter(x, x != null)[0].startsWith("a")'"#,
+    ] {
+        assert_eq!(objections(yaml), "", "{yaml}");
+    }
+}
+
+#[test]
+fn findings_past_a_thousand_are_counted() {
+    let keys: String = (0..300).map(|number| format!(", k{number}: 1")).collect();
+    let text =
+        format!("nodes:\n  - &bad {{id: a, kind: source{keys}}}\n{}", "  - *bad\n".repeat(99));
+    let found = findings(&text);
+    assert_eq!(found.len(), 1001);
+    assert_eq!(found[1000].message, format!("{} more findings are not shown", 30_000 + 99 - 1000));
+}
