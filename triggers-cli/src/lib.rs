@@ -13,12 +13,15 @@ mod parity;
 mod report;
 mod schemas;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use self::files::git::Checkout;
 use self::report::{Format, Report};
 
 /// Call a lookup, check a flow before release, and keep contracts from breaking or drifting
@@ -79,8 +82,25 @@ pub fn run() -> ExitCode {
             return exit(io::stdout().write_all(&script), 0);
         }
     };
-    let report = result.unwrap_or_else(Report::from);
+    let mut report = result.unwrap_or_else(Report::from);
+    if format == Format::Github {
+        name_files_from_the_top(&mut report);
+    }
     exit(report.print(format), report.exit_code())
+}
+
+/// GitHub finds an annotation's file by its path from the top of the repository.
+fn name_files_from_the_top(report: &mut Report) {
+    let mut known = HashMap::new();
+    for location in report.findings.iter_mut().filter_map(|finding| finding.location.as_mut()) {
+        let from_the_top = known.entry(location.file.clone()).or_insert_with_key(|file| {
+            let path = Some(Path::new(file)).filter(|path| path.exists())?;
+            Checkout::around(path).ok().map(|(_, within)| within)
+        });
+        if let Some(path) = from_the_top {
+            location.file.clone_from(path);
+        }
+    }
 }
 
 fn exit(printed: io::Result<()>, code: u8) -> ExitCode {

@@ -10,18 +10,20 @@ pub(crate) fn merged_name(lookup_ref: &str, field: &str) -> String {
 pub(crate) fn bad_lookup_ref(lookup_ref: &str) -> Option<Violation> {
     let is_valid = lookup_ref.starts_with(|first: char| first.is_ascii_alphabetic())
         && lookup_ref.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    (!is_valid).then(|| Violation {
-        code: "lookup_ref_invalid",
-        message: format!(
-            "lookup_ref {lookup_ref:?} cannot begin a field's name in CEL; use a letter, then \
+    (!is_valid).then(|| {
+        Violation::new(
+            "lookup_ref_invalid",
+            format!(
+                "lookup_ref {lookup_ref:?} cannot begin a field's name in CEL; use a letter, then \
              letters, digits and `_`"
-        ),
+            ),
+        )
     })
 }
 
 pub(crate) fn param_undeclared(lookup: &Declaration, param: &str) -> Violation {
     let message = format!("lookup {:?} does not declare a param named {param:?}", lookup.name);
-    Violation { code: "lookup_param_undeclared", message }
+    Violation::new("lookup_param_undeclared", message)
 }
 
 pub(crate) fn param_missing(lookup: &Declaration, param: &str) -> Violation {
@@ -30,5 +32,5 @@ pub(crate) fn param_missing(lookup: &Declaration, param: &str) -> Violation {
          required",
         lookup.name
     );
-    Violation { code: "lookup_param_missing", message }
+    Violation::new("lookup_param_missing", message)
 }

@@ -4,20 +4,23 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
+use triggers_core::__command::compile_cel;
 use triggers_core::engine::{Binding, Engine, Limits, NodeSpec, Outcome, Pins, Record};
 use triggers_core::flow::Flow;
-use triggers_core::{Answer, LookupParams, LookupResult, Manifest, Service};
+use triggers_core::manifest::Field;
+use triggers_core::{Answer, FieldType, LookupParams, LookupResult, Manifest, Service};
 
 use crate::model::{Derive, Direction};
-use triggers_cli::diff::rules::{CHANGE_UNJUDGED, REF_UNRESOLVED};
-use triggers_cli::diff::{self, schema::Files};
+use triggers_cli::diff;
+use triggers_cli::diff::rules::{CHANGE_UNJUDGED, Class, REF_UNRESOLVED};
 
 type Target = fn(&[u8]);
 
-pub const ALL: [(&str, Target); 7] = [
+pub const ALL: [(&str, Target); 8] = [
     ("request", request),
     ("reply", reply),
     ("expression", expression),
+    ("pattern", pattern),
     ("manifest", manifest),
     ("flow", flow),
     ("schema", schema),
@@ -94,29 +97,55 @@ fn reply(bytes: &[u8]) {
 }
 
 fn expression(bytes: &[u8]) {
-    let before: Record = serde_json::from_value(json!({"s": "héllo", "i": i64::MIN, "u": u64::MAX, "d": 0.5, "l": [1, "a"], "m": {"k": null}})).unwrap();
+    let fields = json!({
+        "s": "héllo", "i": i64::MIN, "u": u64::MAX, "d": 0.5, "l": [1.5, "a"], "m": {"k": null},
+    });
+    let before: Record = serde_json::from_value(fields).unwrap();
     let mut record = before.clone();
     run_node(&String::from_utf8_lossy(bytes), &mut record, &mut Pins::default());
     assert_eq!(record, before);
 }
 
+/// It survives being written, and if we call it compatible with ours, our callers still work.
 fn manifest(bytes: &[u8]) {
-    if let Ok(manifest) = serde_json::from_slice::<Manifest>(bytes) {
-        assert_eq!(
-            serde_json::from_str::<Manifest>(&manifest.to_string()).unwrap().hash(),
-            manifest.hash()
-        );
-        assert!(
-            !diff::manifest::compare(SERVICE.manifest(), &manifest, |_| &Value::Null).is_empty()
-                || manifest == *SERVICE.manifest()
-        );
+    let Ok(new) = serde_json::from_slice::<Manifest>(bytes) else { return };
+    assert_eq!(serde_json::from_str::<Manifest>(&new.to_string()).unwrap().hash(), new.hash());
+
+    let old = &MANIFESTS[0];
+    let changes = diff::manifest::compare(old, &new, |_| &Value::Null);
+    if changes.iter().any(|change| change.rule.class == Class::Breaking) {
+        return;
+    }
+    for before in &old.runtime_lookups {
+        let after = new.lookup(&before.name).expect("no lookup is removed");
+        let is_among = |fields: &[Field], field: &Field| {
+            let same = fields.iter().find(|it| (&it.name, &it.ty) == (&field.name, &field.ty));
+            same.is_some_and(|same| same.required || !field.required)
+        };
+        assert!(after.params.iter().all(|param| is_among(&before.params, param)));
+        assert!(before.result_fields.iter().all(|field| is_among(&after.result_fields, field)));
+    }
+}
+
+static MANIFESTS: LazyLock<[Manifest; 1]> = LazyLock::new(|| {
+    [serde_json::from_str(include_str!("../../../examples/presence.manifest.json")).unwrap()]
+});
+
+/// A pattern is refused or searched, and never panics. Any text matches itself, once it is quoted.
+fn pattern(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    let string = |_: &str| Some((FieldType::String, false));
+    let matches = compile_cel("text.matches(pattern)", string).unwrap();
+    let search = |pattern: &str| {
+        matches(&serde_json::from_value(json!({"text": text, "pattern": pattern})).unwrap())
+    };
+    let _any_outcome = search(&text);
+    if !text.contains('\\') {
+        assert_eq!(search(&format!(r"^\Q{text}\E$")), Ok(true.into()));
     }
 }
 
 fn flow(bytes: &[u8]) {
-    static MANIFESTS: LazyLock<[Manifest; 1]> = LazyLock::new(|| {
-        [serde_json::from_str(include_str!("../../../examples/presence.manifest.json")).unwrap()]
-    });
     let text = String::from_utf8_lossy(bytes);
     if let Ok(flow) = Flow::parse(&text) {
         let analysis = flow.analyze(&*MANIFESTS);
@@ -125,25 +154,31 @@ fn flow(bytes: &[u8]) {
     }
 }
 
-/// One schema, or two in a row. None has a change from itself.
+/// Two schemas, and then values. No schema has a change from itself, though it may have parts that
+/// cannot be judged. Two with no change between them agree on every value.
 fn schema(bytes: &[u8]) {
-    let schemas: Vec<Value> =
+    let values: Vec<Value> =
         serde_json::Deserializer::from_slice(bytes).into_iter().map_while(Result::ok).collect();
-    let compare = |old, new| {
-        diff::schema::compare(&Files::from([("", old)]), &Files::from([("", new)]))
-            .unwrap_or_default()
-    };
-    if let (Some(first), Some(last)) = (schemas.first(), schemas.last()) {
-        let copy = first.clone();
-        let changes = compare(first, &copy);
-        assert!(
-            changes.is_empty()
-                || changes
-                    .iter()
-                    .any(|change| [REF_UNRESOLVED, CHANGE_UNJUDGED].contains(&change.rule)),
-            "{changes:?}"
-        );
-        compare(&copy, last);
+    let compare = |old, new| diff::schema::compare(&[("", old)].into(), &[("", new)].into()).ok();
+    let Some(old) = values.first() else { return };
+    let copy = old.clone();
+    for change in compare(old, &copy).unwrap_or_default() {
+        assert!([REF_UNRESOLVED, CHANGE_UNJUDGED].contains(&change.rule), "{change:?}");
+    }
+
+    let Some(new) = values.get(1) else { return };
+    let is_unchanged = compare(old, new).is_some_and(|changes| changes.is_empty());
+    // The validator cannot take every loop of references, and knows one draft by default.
+    let has_dollar = format!("{old}{new}").contains('$');
+    if is_unchanged
+        && !has_dollar
+        && let (Ok(old), Ok(new)) = (jsonschema::validator_for(old), jsonschema::validator_for(new))
+    {
+        let usual =
+            [json!(null), json!(true), json!(1), json!(0.5), json!("a"), json!([]), json!({})];
+        for value in values.iter().chain(&usual) {
+            assert_eq!(old.is_valid(value), new.is_valid(value), "{value}");
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One difference between two versions.
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use triggers_core::__command::is_snake_case;
 
 use super::rules::{self, Rule};
@@ -11,7 +12,7 @@ pub struct Change {
     /// A name that outlasts edits elsewhere, such as `payload.items[]`.
     pub place: String,
     pub message: String,
-    /// The address of the nearest value in the new version, by which its line is found.
+    /// The address of the nearest value, by which its line is found.
     pub at: Option<*const Value>,
 }
 
@@ -33,4 +34,9 @@ pub fn rename_hint<'a>(likes: impl IntoIterator<Item = &'a str>) -> String {
         [only] => format!(", or renamed to {only:?}"),
         _ => String::new(),
     }
+}
+
+/// Twelve hex digits that stand for `text` in an id.
+pub fn digest(text: &str) -> String {
+    Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }

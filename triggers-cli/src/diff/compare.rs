@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
+use triggers_core::Manifest;
 
 use super::change::Change;
 use super::flows::Services;
+use super::rules::Rule;
 use super::sides::both;
 use super::verdict::Judged;
 use super::{manifest, rules, schema};
-use crate::files::{Document, Locations, Snapshot};
+use crate::files::{Document, Locations, Snapshot, ensure_few_values};
 
 /// Setting up references between files takes the square of their number.
 const MAX_FILES: usize = 5000;
@@ -24,6 +26,7 @@ type Documents<'a> = BTreeMap<&'a str, Document<'a>>;
 
 /// A lone file has the name "" on both sides.
 pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
+    let first_file = new.values().chain(old.values()).next();
     let (old, new) = both(old, new, parse);
     let ((old_manifests, old_schemas), (new_manifests, new_schemas)) = (old?, new?);
     for (manifests, schemas) in [(&old_manifests, &new_schemas), (&new_manifests, &old_schemas)] {
@@ -46,17 +49,16 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
     let mut locations: Locations =
         changes.iter().filter_map(|change| Some((change.at?, None))).collect();
     if !locations.is_empty() {
-        new_manifests
-            .values()
-            .chain(new_schemas.values())
-            .for_each(|document| document.locate(&mut locations));
+        for documents in [&new_manifests, &new_schemas, &old_manifests, &old_schemas] {
+            documents.values().for_each(|document| document.locate(&mut locations));
+        }
     }
+    // Freeing a large schema takes as long as reading it, so the two are freed side by side.
     both(old_schemas, new_schemas, drop);
-    let judged = |Change { rule, place, message, at }| Judged {
-        rule,
-        place,
-        message,
-        location: at.and_then(|at| locations[&at].clone()),
+    let judged = |Change { rule, place, message, at }| {
+        let location = at.and_then(|at| locations[&at].clone());
+        let location = location.or_else(|| Some(first_file?.locate(0..0)));
+        Judged { rule, place, message, location }
     };
     Ok(Comparison { changes: changes.into_iter().map(judged).collect(), services })
 }
@@ -72,68 +74,52 @@ fn manifest_changes(
         .map(|(name, document)| Ok((*name, document.source.manifest()?)))
         .collect::<Result<BTreeMap<_, _>>>()?;
     let mut changes = Vec::new();
-    let mut add = |name: &str, service: &str, found: Vec<Change>, services: &mut Services| {
-        for change in found {
-            services.note(service, change.rule, &change.place, &change.message);
-            changes.push(if name.is_empty() {
-                change
-            } else {
-                Change { place: format!("{name}:{}", change.place), ..change }
-            });
-        }
-    };
-    let whole = |rule, service: &str, verb| {
-        vec![Change {
-            rule,
-            place: service.to_owned(),
-            message: format!("the manifest of service {service:?} is {verb}"),
-            at: None,
-        }]
-    };
     for (name, document) in new {
         let mut after = document.source.manifest()?;
-        let renamed = || {
-            unpaired
-                .iter()
-                .find(|(name, before)| before.service == after.service && !new.contains_key(*name))
-                .map(|(name, _)| *name)
+        let is_renamed_from = |(name, before): &(&&str, &Manifest)| {
+            before.service == after.service && !new.contains_key(**name)
         };
-        let old_name = Some(*name).filter(|name| old.contains_key(name)).or_else(renamed);
-        match old_name.and_then(|name| unpaired.remove(name)) {
-            Some(mut before) => {
-                // A side that does not name its service is taken to be of the other side's.
-                if before.service.is_empty() {
-                    before.service.clone_from(&after.service);
-                } else if after.service.is_empty() {
-                    after.service.clone_from(&before.service);
-                }
-                add(
-                    name,
-                    &before.service,
-                    manifest::compare(&before, &after, |index| document.lookup(index)),
-                    services,
-                );
-                services.old.push(before);
-            }
-            None => add(
-                name,
-                &after.service,
-                whole(rules::SERVICE_ADDED, &after.service, "new"),
-                services,
-            ),
+        let renamed_from = unpaired.iter().find(is_renamed_from).map(|(name, _)| *name);
+        let old_name = if old.contains_key(name) { Some(*name) } else { renamed_from };
+        let Some(mut before) = old_name.and_then(|name| unpaired.remove(name)) else {
+            changes.push(in_file(name, whole(rules::SERVICE_ADDED, &after, document)));
+            services.new.push(after);
+            continue;
+        };
+        // A side that does not name its service is taken to be of the other side's.
+        if before.service.is_empty() {
+            before.service.clone_from(&after.service);
+        } else if after.service.is_empty() {
+            after.service.clone_from(&before.service);
         }
+        for change in manifest::compare(&before, &after, |index| document.lookup(index)) {
+            services.note(&before.service, &change);
+            changes.push(in_file(name, change));
+        }
+        services.old.push(before);
         services.new.push(after);
     }
     for (name, before) in unpaired {
-        add(
-            name,
-            &before.service,
-            whole(rules::SERVICE_REMOVED, &before.service, "removed"),
-            services,
-        );
+        let change = whole(rules::SERVICE_REMOVED, &before, &old[name]);
+        services.note(&before.service, &change);
+        changes.push(in_file(name, change));
         services.old.push(before);
     }
     Ok(changes)
+}
+
+/// A manifest that only one side has.
+fn whole(rule: Rule, manifest: &Manifest, document: &Document<'_>) -> Change {
+    let verb = if rule == rules::SERVICE_ADDED { "new" } else { "removed" };
+    let message = format!("the manifest of service {:?} is {verb}", manifest.service);
+    Change { rule, place: manifest.service.clone(), message, at: Some(&document.json) }
+}
+
+fn in_file(name: &str, mut change: Change) -> Change {
+    if !name.is_empty() {
+        change.place = format!("{name}:{}", change.place);
+    }
+    change
 }
 
 /// The lookup manifests and the schemas. The record that `triggers schemas` keeps is neither.
@@ -143,6 +129,7 @@ fn parse(files: &Snapshot) -> Result<(Documents<'_>, Documents<'_>)> {
         "a folder has {} JSON files, and the limit is {MAX_FILES}; compare its subfolders",
         files.len()
     );
+    ensure_few_values(files.values())?;
     let (mut manifests, mut schemas) = (Documents::new(), Documents::new());
     for (name, source) in files {
         let document = Document::parse(source)?;

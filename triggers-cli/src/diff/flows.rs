@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use triggers_core::Manifest;
 use triggers_core::flow::Severity;
 
+use super::change::Change;
 use super::rules::{self, Rule};
 use super::verdict::Judged;
 use crate::flow::FlowFile;
@@ -29,9 +30,9 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn note(&mut self, service: &str, rule: Rule, place: &str, message: &str) {
-        if FATAL.contains(&rule) {
-            let lookup = place.split('.').next().filter(|_| rule != rules::SERVICE_REMOVED);
+    pub fn note(&mut self, service: &str, Change { rule, place, message, .. }: &Change) {
+        if FATAL.contains(rule) {
+            let lookup = place.split('.').next().filter(|_| *rule != rules::SERVICE_REMOVED);
             self.fatal
                 .entry((service.to_owned(), lookup.map(str::to_owned)))
                 .or_insert_with(|| message.to_owned());

@@ -67,7 +67,8 @@ pub fn compare<'a>(
     for violation in
         new.violations().into_iter().filter(|violation| !known.contains(&violation.message))
     {
-        changes.add(rules::DECLARATION_INVALID, violation.code, violation.message);
+        let place = format!("{}/{}", violation.place, violation.code);
+        changes.add(rules::DECLARATION_INVALID, &place, violation.message);
     }
     if changes.list.is_empty() && old != new {
         changes.add(
@@ -182,7 +183,10 @@ impl Changes<'_> {
         for key in changed_keys(old, new)
             .filter(|key| !["title", "description"].contains(&&*key.to_ascii_lowercase()))
         {
-            self.add(rules::CHANGE_UNJUDGED, &format!("{place}/{key}"), format!("the key {key:?} of {place} has changed, and the contract does not say what it means"));
+            let message = format!(
+                "the key {key:?} of {place} has changed, and the contract does not say what it means"
+            );
+            self.add(rules::CHANGE_UNJUDGED, &format!("{place}/{key}"), message);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! From changes to findings, less those that are acknowledged, and what they add up to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::change::digest;
 use super::rules::{Class, Release, Rule};
 use crate::files::Source;
 use crate::report::{Finding, Location, Report, Severity, counted};
@@ -47,8 +48,8 @@ pub fn report(changes: Vec<Judged>, acknowledged: &Acknowledged, version: u32) -
     let count = |class| changes.iter().filter(|change| change.rule.class == class).count();
     let (breaking, others) = (count(Class::Breaking), changes.len() - count(Class::Breaking));
 
-    for Judged { rule, place, message, location } in changes {
-        let id = format!("{}@{place}", rule.code);
+    for (id, Judged { rule, place, message, location }) in ids_of(&changes).into_iter().zip(changes)
+    {
         let is_acknowledged = ids.contains(&id);
         unused.remove(&id);
         let finding = match rule.class {
@@ -110,6 +111,20 @@ pub fn report(changes: Vec<Judged>, acknowledged: &Acknowledged, version: u32) -
     report.set("schema_version", format!("v{next}"));
     report.set("release", release);
     Ok(report)
+}
+
+/// An id names exactly one change. Where several have one rule and one place, each gets a digest.
+fn ids_of(changes: &[Judged]) -> Vec<String> {
+    let mut ids = Vec::from_iter(changes.iter().map(|it| format!("{}@{}", it.rule.code, it.place)));
+    let mut uses = HashMap::new();
+    ids.iter().for_each(|id| *uses.entry(id.clone()).or_insert(0) += 1);
+    let mut repeats = HashMap::new();
+    for (id, change) in ids.iter_mut().zip(changes).filter(|(id, _)| uses[*id] > 1) {
+        let repeat = repeats.entry((id.clone(), &change.message)).or_insert(0);
+        *repeat += 1;
+        *id += &format!("~{}", digest(&format!("{repeat} {}", change.message)));
+    }
+    ids
 }
 
 /// 2 for a folder named `v2`.

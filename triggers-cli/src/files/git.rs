@@ -8,10 +8,25 @@ use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::snapshot::{has_extension, is_hidden};
+use super::snapshot::{MAX_FOLDER_LINKS, has_extension, is_hidden, not_utf_8, too_many_links};
 use super::{Snapshot, Source};
 
-const MAX_LINKS: usize = 8;
+/// What a commit has at a path, with links followed.
+enum Object {
+    File(String),
+    Folder(String),
+    Nothing,
+}
+
+/// One line of a folder's listing.
+struct Entry {
+    mode: String,
+    id: String,
+    name: Vec<u8>,
+}
+
+const LINK: &str = "120000";
+const SUBMODULE: &str = "160000";
 
 /// A git checkout, by its top folder.
 pub struct Checkout(pub PathBuf);
@@ -36,9 +51,15 @@ impl Checkout {
     }
 
     pub fn commit(&self, reference: &str) -> Result<String> {
-        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")])
-            .ok()
-            .with_context(|| format!("git has no commit {reference:?} in {}; check the name, and in a shallow CI checkout fetch it first", self.0.display()))
+        let name = format!("{reference}^{{commit}}");
+        let id = self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &name]).ok();
+        id.with_context(|| {
+            format!(
+                "git has no commit {reference:?} in {}; check the name, and in a shallow CI \
+                 checkout fetch it first",
+                self.0.display()
+            )
+        })
     }
 
     /// The last few commits that changed `path`, newest first.
@@ -52,64 +73,95 @@ impl Checkout {
         self.line(&["remote", "get-url", "origin"]).ok()
     }
 
-    /// The JSON files under `path`, or the file at `path` by the name "". Empty if it is not there.
+    /// The JSON files under `path`, or the file at `path` by the name "".
+    ///
+    /// It is empty only if the commit is known to have nothing there. What git cannot read is an
+    /// error, since it would otherwise count as new.
     pub fn snapshot(&self, commit: &str, path: &str) -> Result<Snapshot> {
         let label = |name: &str| format!("{commit:.12}:{}", join(path, name));
-        let mut blobs = Vec::new();
-        let mut pending = vec![(String::new(), 0)];
-        while let Some((name, links)) = pending.pop() {
+        let (mut files, mut pending, mut folders) = (Vec::new(), vec![String::new()], 0);
+        while let Some(name) = pending.pop() {
             ensure!(
-                links <= MAX_LINKS && !label(&name).contains('\n'),
-                "{} is a loop of links, or has a line break in its name",
+                !label(&name).contains('\n'),
+                "{:?} has a line break in its name",
                 label(&name)
             );
-            let found = self.run(
-                &["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"],
-                &format!("{commit}:{}\n", join(path, &name)),
-            )?;
-            match String::from_utf8_lossy(&found).trim_end().split_once(' ') {
-                Some(("blob", id)) => blobs.push((name, id.to_owned())),
-                Some(("tree", id)) => {
-                    for entry in
-                        String::from_utf8_lossy(&self.run(&["ls-tree", "-r", "-z", id], "")?)
-                            .split_terminator('\0')
-                    {
-                        let (head, file) =
-                            entry.split_once('\t').context("git's listing cannot be read")?;
-                        match (head.split(' ').collect::<Vec<_>>().as_slice(), join(&name, file)) {
-                            (_, name) if is_hidden(&name) => {}
-                            (["120000", ..], name) => pending.push((name, links + 1)),
-                            ([_, "blob", id], name) => blobs.push((name, (*id).to_owned())),
-                            (_, name) => bail!(
-                                "{} is a submodule; compare a path inside it, or beside it",
-                                label(&name)
-                            ),
-                        }
-                    }
+            let folder = match self.object(commit, &join(path, &name))? {
+                Object::Folder(id) => id,
+                Object::File(id) => {
+                    files.push((name, id));
+                    continue;
                 }
-                Some(("symlink", _)) => {
-                    bail!("{} is a link out of the checkout, so git does not have it", label(&name))
+                Object::Nothing => continue,
+            };
+            folders += 1;
+            ensure!(folders <= MAX_FOLDER_LINKS, too_many_links(label("")));
+            for entry in self.list(&["-r", &folder])? {
+                let name = join(&name, &String::from_utf8_lossy(&entry.name));
+                if is_hidden(&name) {
+                    continue;
                 }
-                _ => {}
+                let is_misread = str::from_utf8(&entry.name).is_err();
+                ensure!(!(is_misread && has_extension(&name, &["json"])), not_utf_8(label(&name)));
+                match &*entry.mode {
+                    LINK | SUBMODULE => pending.push(name),
+                    _ => files.push((name, entry.id)),
+                }
             }
         }
-        blobs.retain(|(name, _)| name.is_empty() || has_extension(name, &["json"]));
+        files.retain(|(name, _)| name.is_empty() || has_extension(name, &["json"]));
 
-        let output = self.run(
-            &["cat-file", "--batch=%(objectsize)"],
-            &blobs.iter().map(|(_, id)| format!("{id}\n")).collect::<String>(),
-        )?;
-        let mut output = &output[..];
-        let read = |(name, _): (String, String)| {
+        let ids: String = files.iter().map(|(_, id)| format!("{id}\n")).collect();
+        let output = self.run(&["cat-file", "--batch=%(objectsize)"], &ids)?;
+        let (mut output, mut snapshot) = (&output[..], Snapshot::new());
+        for (name, _) in files {
             let mut size = String::new();
             output.read_line(&mut size)?;
-            let bytes = output
-                .split_off(..size.trim_end().parse::<usize>()? + "\n".len())
-                .context("git's output ends early")?;
-            let source = Source::new(label(&name), &bytes[..bytes.len() - 1])?;
-            Ok((name, source))
+            let size = size.trim_end().parse::<usize>().ok();
+            let line = size.and_then(|size| output.split_off(..size + "\n".len()));
+            let line = line.with_context(|| unreadable(&label(&name)))?;
+            let source = Source::new(label(&name), &line[..line.len() - 1])?;
+            snapshot.insert(name, source);
+        }
+        Ok(snapshot)
+    }
+
+    fn object(&self, commit: &str, path: &str) -> Result<Object> {
+        let label = format!("{commit:.12}:{path}");
+        let arguments =
+            ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"];
+        let answer = self.run(&arguments, &format!("{commit}:{path}\n"))?;
+        match String::from_utf8_lossy(&answer).trim_end().split_once(' ') {
+            Some(("blob", id)) => return Ok(Object::File(id.to_owned())),
+            Some(("tree", id)) => return Ok(Object::Folder(id.to_owned())),
+            Some(("symlink", _)) => bail!("{label} is a link out of the checkout, so git lacks it"),
+            _ => ensure!(!path.is_empty(), unreadable(&label)),
+        }
+        // git gives one answer for a path that is not there and for one that it cannot read. The
+        // listing of the folder above tells them apart.
+        let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let Object::Folder(folder) = self.object(commit, parent)? else {
+            return Ok(Object::Nothing);
         };
-        blobs.into_iter().map(read).collect()
+        match self.list(&[&folder])?.iter().find(|entry| entry.name == name.as_bytes()) {
+            None => Ok(Object::Nothing),
+            Some(entry) if entry.mode == SUBMODULE => {
+                bail!("{label} is a submodule; check it out, and compare the two folders")
+            }
+            Some(_) => bail!(unreadable(&label)),
+        }
+    }
+
+    fn list(&self, arguments: &[&str]) -> Result<Vec<Entry>> {
+        let listing = self.run(&[&["ls-tree", "-z"], arguments].concat(), "")?;
+        // A line is `MODE TYPE ID<tab>NAME`.
+        let entry = |line: &[u8]| {
+            let (head, name) = line.split_at(line.iter().position(|byte| *byte == b'\t')?);
+            let mut words = str::from_utf8(head).ok()?.split(' ').map(str::to_owned);
+            Some(Entry { mode: words.next()?, id: words.next_back()?, name: name[1..].to_vec() })
+        };
+        let lines = listing.split(|byte| *byte == 0).filter(|line| !line.is_empty());
+        lines.map(entry).collect::<Option<_>>().context("git's listing cannot be read")
     }
 
     fn line(&self, arguments: &[&str]) -> Result<String> {
@@ -141,4 +193,11 @@ impl Checkout {
 
 fn join(folder: &str, name: &str) -> String {
     format!("{folder}/{name}").trim_matches('/').to_owned()
+}
+
+fn unreadable(label: &str) -> String {
+    format!(
+        "git cannot read {label}, so the old side is not known; in a partial clone, fetch it \
+         first, and if it is a link, compare what it leads to"
+    )
 }

@@ -13,9 +13,38 @@ use triggers_core::Manifest;
 use super::Source;
 use crate::report::{Finding, Location};
 
+/// Comparing takes some kilobytes for each subschema, so a limit on bytes alone is not enough.
+const MAX_OBJECTS: usize = 200_000;
+const MAX_VALUES: usize = 1_000_000;
+
+/// Refuses files that together would take too much memory once parsed.
+pub fn ensure_few_values<'a>(files: impl IntoIterator<Item = &'a Source>) -> Result<()> {
+    let (mut objects, mut values) = (0, 0);
+    for file in files {
+        let (mut is_in_text, mut bytes) = (false, file.text.bytes());
+        while let Some(byte) = bytes.next() {
+            match byte {
+                b'"' => is_in_text = !is_in_text,
+                b'\\' => _ = bytes.next(),
+                b'{' if !is_in_text => objects += 1,
+                b',' | b'[' if !is_in_text => values += 1,
+                _ => {}
+            }
+        }
+        ensure!(
+            objects <= MAX_OBJECTS && values <= MAX_VALUES,
+            "{} is past the limit of {MAX_OBJECTS} JSON objects or {MAX_VALUES} values, for a file \
+             or a folder; split it, and take the parts one at a time",
+            file.name
+        );
+    }
+    Ok(())
+}
+
 impl Source {
     /// `what` completes "the file is not ..".
     pub fn parse<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
+        ensure_few_values([self])?;
         serde_json::from_str(&self.text).map_err(|error| {
             let (name, start, reason) =
                 (&self.name, self.offset(error.line(), error.column()), error.to_string());

@@ -6,7 +6,7 @@ mod manifests;
 mod snapshot;
 mod source;
 
-pub use json::{Document, Locations};
+pub use json::{Document, Locations, ensure_few_values};
 pub use manifests::{manifests, violations};
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

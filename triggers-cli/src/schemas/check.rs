@@ -46,20 +46,14 @@ pub fn local(store: &Store, only: Option<&str>) -> Result<Report> {
                 (Some(_), None) => ("schema_missing", "is missing, though it is recorded in"),
                 (None, _) => ("schema_unrecorded", "is not recorded in"),
             };
-            let finding = Finding::error(
-                code,
-                format!(
-                    "{} {fault} {}",
-                    store.dir.join(&version).join(name).display(),
-                    ledger::FILE
-                ),
-            );
+            let path = store.dir.join(&version).join(name);
+            let message = format!("{} {fault} {}", path.display(), ledger::FILE);
             let help = format!(
-                "undo the change, or run `triggers schemas update --schema-version {version}`, with --upstream if these are vendored"
+                "undo the change, or run `triggers schemas update --schema-version {version}`, \
+                 with --upstream if these are vendored"
             );
-            report
-                .findings
-                .push(finding.at(files.get(name).map(|file| file.locate(0..0))).help(help));
+            let location = files.get(name).map(|file| file.locate(0..0));
+            report.findings.push(Finding::error(code, message).at(location).help(help));
         }
     }
     report.summary = format!(

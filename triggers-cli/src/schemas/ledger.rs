@@ -1,7 +1,8 @@
-//! `manifest.json`: the upstream commit and the hash of each file, for each version.
+//! The upstream commit and the hash of each file, for each version.
 //!
-//! The newest version is at the top level, so that with one version the file is exactly what the
-//! contract's own tooling reads and writes.
+//! The contract's own tool, `sync_schemas.py --check`, fails if `manifest.json` has anything that
+//! it would not write: it knows one version, at `schemas/<version>`, and only the `*.schema.json`
+//! files at the top of that. The rest goes into a second file of the same shape.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,6 +16,7 @@ use crate::diff::verdict::version_number;
 use crate::files::{Snapshot, Source};
 
 pub const FILE: &str = "manifest.json";
+const EXTRA_FILE: &str = "extra.manifest.json";
 
 #[derive(Deserialize, Serialize)]
 pub struct Ledger {
@@ -64,24 +66,40 @@ impl Ledger {
     }
 
     pub fn read(dir: &Path) -> Result<Option<Self>> {
-        let path = dir.join(FILE);
+        let Some(mut ledger) = Self::read_file(&dir.join(FILE))? else { return Ok(None) };
+        let Some(extra) = Self::read_file(&dir.join(EXTRA_FILE))? else { return Ok(Some(ledger)) };
+        // The contract's tool may have rewritten the first file since, for any version.
+        for (name, version) in &extra.earlier_versions {
+            if *name != ledger.schema_version {
+                ledger.earlier_versions.insert(name.clone(), version.clone());
+            }
+        }
+        if let Some(same) = extra.version(&ledger.schema_version) {
+            let others = same.schemas.iter().filter(|(name, _)| !is_known_to_the_tool(name));
+            ledger.newest.schemas.extend(others.map(|(name, it)| (name.clone(), it.clone())));
+            if same.source.commit == ledger.newest.source.commit {
+                ledger.newest.source.path.clone_from(&same.source.path);
+            }
+        }
+        Ok(Some(ledger))
+    }
+
+    fn read_file(path: &Path) -> Result<Option<Self>> {
         if !path.try_exists()? {
             return Ok(None);
         }
-        let ledger: Self = Source::read(&path)?.parse("a schema manifest")?;
+        let (ledger, file) =
+            (Source::read(path)?.parse::<Self>("a schema manifest")?, path.display());
         for (name, version) in ledger.versions() {
             ensure!(
                 version_number(name).is_some(),
-                "{} names the version {name:?}; a version is `v` and a number",
-                path.display()
+                "{file} names the version {name:?}; a version is `v` and a number",
             );
-            let leaves = |source: &&String| {
-                source.starts_with('/') || source.split(['/', '\\']).any(|part| part == "..")
-            };
+            let source = version.source.path.as_deref().unwrap_or_default();
             ensure!(
-                version.source.path.iter().find(leaves).is_none(),
-                "{} gives {name} a `source.path` outside its repository; make it relative, with no `..`",
-                path.display()
+                !source.starts_with('/') && source.split(['/', '\\']).all(|part| part != ".."),
+                "{file} gives {name} a `source.path` outside its repository; make it relative, \
+                 with no `..`",
             );
         }
         Ok(Some(ledger))
@@ -119,7 +137,28 @@ impl Ledger {
         }
     }
 
-    pub fn to_text(&self) -> String {
+    /// Each file's name and text, in the order to write them. The second file is often not needed.
+    pub fn into_files(mut self) -> [(&'static str, Option<String>); 2] {
+        let mut extra = Self::new(&self.schema_version);
+        extra.earlier_versions = std::mem::take(&mut self.earlier_versions);
+        let schemas = std::mem::take(&mut self.newest.schemas).into_iter();
+        (self.newest.schemas, extra.newest.schemas) =
+            schemas.partition(|(name, _)| is_known_to_the_tool(name));
+
+        // Our v2 may be taken from upstream's v1.
+        let source = &mut self.newest.source;
+        extra.newest.source = source.clone();
+        let folder = source.path.as_deref().and_then(|path| path.strip_prefix("schemas/"));
+        if folder.and_then(version_number).is_some() {
+            source.path = Some(format!("schemas/{}", self.schema_version));
+        }
+        let is_needed = !extra.earlier_versions.is_empty()
+            || !extra.newest.schemas.is_empty()
+            || extra.newest.source.path != source.path;
+        [(EXTRA_FILE, is_needed.then(|| extra.to_text())), (FILE, Some(self.to_text()))]
+    }
+
+    fn to_text(&self) -> String {
         let mut json = json!(self);
         json.sort_all_objects();
         format!("{json:#}\n")
@@ -141,6 +180,10 @@ impl Entry {
         let is_hash_of = |text: &str| self.sha256.eq_ignore_ascii_case(&sha256(text));
         is_hash_of(&file.text) || is_hash_of(&file.text.replace('\n', "\r\n"))
     }
+}
+
+fn is_known_to_the_tool(name: &str) -> bool {
+    name.ends_with(".schema.json") && !name.contains('/')
 }
 
 fn sha256(text: &str) -> String {

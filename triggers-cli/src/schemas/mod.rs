@@ -25,9 +25,11 @@ pub enum Command {
         folder: Folder,
     },
     /// Copy upstream's schemas, or record the local ones. A breaking change is refused
-    #[command(
-        after_help = "Examples:\n  triggers schemas update --upstream ../heddle\n  triggers schemas update --upstream ../heddle --schema-version v2\n  triggers schemas update"
-    )]
+    #[command(after_help = "\
+Examples:
+  triggers schemas update --upstream ../heddle
+  triggers schemas update --upstream ../heddle --schema-version v2
+  triggers schemas update")]
     Update {
         #[command(flatten)]
         folder: Folder,
@@ -58,23 +60,32 @@ pub struct Folder {
     version: Option<String>,
 }
 
+impl Folder {
+    fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+}
+
 fn version(name: &str) -> Result<String, &'static str> {
     version_number(name).map(|_| name.to_owned()).ok_or("a version is `v` and a number, such as v2")
 }
 
 impl Command {
     pub fn run(self) -> Result<Report> {
-        let (Self::Check { folder }
-        | Self::Update { folder, .. }
-        | Self::CheckUpstream { folder, .. }) = &self;
-        let (mut store, version) = (Store::open(&folder.dir)?, folder.version.as_deref());
-        match &self {
-            Self::Check { .. } => check::local(&store, version),
-            Self::Update { upstream, acknowledged, .. } => {
-                update::run(&mut store, upstream.as_deref(), version, acknowledged)
+        match self {
+            Self::Check { folder } => check::local(&Store::open(&folder.dir)?, folder.version()),
+            Self::Update { folder, upstream, acknowledged } => {
+                // With no upstream, the schemas must be there already.
+                let open = if upstream.is_some() { Store::create } else { Store::open };
+                update::run(
+                    &open(&folder.dir)?,
+                    upstream.as_deref(),
+                    folder.version(),
+                    &acknowledged,
+                )
             }
-            Self::CheckUpstream { upstream, .. } => {
-                check::against_upstream(&store, upstream, version)
+            Self::CheckUpstream { folder, upstream } => {
+                check::against_upstream(&Store::open(&folder.dir)?, &upstream, folder.version())
             }
         }
     }

@@ -1,49 +1,59 @@
-//! The schema folder on disk, and updates to it that are whole or not at all.
+//! The schema folder on disk, and updates to it.
 //!
-//! An update is written under `.staging`, and takes effect when that is renamed to `.ready`. Moving
-//! it into place can be repeated, so whichever command next opens the folder finishes the job.
+//! An update writes everything under `.staging`, and then renames each file into place, the
+//! manifest last. If a step fails, the earlier ones are undone. Nothing is ever left for a later
+//! command to apply: after a kill, `check` shows the files that differ, and `update` starts afresh.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use walkdir::WalkDir;
 
 use super::ledger::{self, Ledger};
-use crate::diff::verdict::version_number;
 use crate::files::{self, Snapshot};
 
 const STAGING: &str = ".staging";
-const READY: &str = ".ready";
 
 pub struct Store {
     pub dir: PathBuf,
-    /// Keeps out other commands, once there is a folder to lock.
-    lock: Option<File>,
+    /// Held from before the first read, so that two commands cannot interleave.
+    _lock: Option<File>,
+}
+
+/// What one file is to hold.
+pub struct Edit {
+    /// Within the store's folder.
+    pub path: PathBuf,
+    /// `None` removes the file.
+    pub text: Option<String>,
 }
 
 impl Store {
     pub fn open(dir: &Path) -> Result<Self> {
-        let mut store = Self { dir: dir.to_owned(), lock: None };
-        if dir.is_dir() {
-            store
-                .lock()
-                .and_then(|()| store.finish())
-                .with_context(|| format!("cannot open {}", dir.display()))?;
-        }
-        Ok(store)
+        let lock = || -> io::Result<_> {
+            let folder = File::open(dir)?;
+            folder.lock().map(|()| folder)
+        };
+        let lock = dir.is_dir().then(lock).transpose();
+        let _lock = lock.with_context(|| format!("cannot open {}", dir.display()))?;
+        Ok(Self { dir: dir.to_owned(), _lock })
     }
 
-    fn lock(&mut self) -> io::Result<()> {
-        if self.lock.is_none() {
-            self.lock.insert(File::open(&self.dir)?).lock()?;
-        }
-        Ok(())
+    /// Makes the folder if it is missing, since there must be one to lock.
+    pub fn create(dir: &Path) -> Result<Self> {
+        fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
+        Self::open(dir)
     }
 
     pub fn ledger(&self) -> Result<Ledger> {
-        Ledger::read(&self.dir)?.with_context(|| format!("{} does not exist; make it with `triggers schemas update`, or name its folder with --dir", self.dir.join(ledger::FILE).display()))
+        Ledger::read(&self.dir)?.with_context(|| {
+            format!(
+                "{} does not exist; make it with `triggers schemas update`, or name its folder \
+                 with --dir",
+                self.dir.join(ledger::FILE).display()
+            )
+        })
     }
 
     /// The files of a version, which may not be there.
@@ -52,68 +62,74 @@ impl Store {
         if folder.try_exists()? { files::snapshot(&folder) } else { Ok(Snapshot::new()) }
     }
 
-    /// Writes the ledger and, if they are given, a version's new schemas.
-    pub fn write(
-        &mut self,
-        ledger: &Ledger,
-        version: &str,
-        schemas: Option<&Snapshot>,
-    ) -> Result<()> {
-        let replaced = self.files(version)?;
-        let (staging, folder) = (self.dir.join(STAGING), self.dir.join(version));
-        let ledger_file = self.dir.join(ledger::FILE);
-        let contents =
-            WalkDir::new(&folder).into_iter().filter(|_| schemas.is_some() && folder.exists());
-        let contents = contents.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
-        if let Some(link) = contents.iter().chain([&ledger_file]).find(|path| path.is_symlink()) {
-            bail!(
-                "{} is a link, which an update would replace with a copy; give --dir the real folder, or remove the link",
-                link.display()
-            );
-        }
-        let mut write = || -> Result<()> {
-            fs::create_dir_all(&self.dir)?;
-            self.lock()?;
-            remove(&staging)?;
-            create(&staging.join(ledger::FILE), ledger.to_text().as_bytes())?;
-            for (name, schema) in schemas.into_iter().flatten() {
-                create(&staging.join(version).join(name), schema.text.as_bytes())?;
-            }
-            // Whatever else the folder holds, such as a README, goes with it.
-            for path in &contents {
-                let name = path.strip_prefix(&folder)?;
-                let target = staging.join(version).join(name);
-                if path.is_dir() {
-                    fs::create_dir_all(target)?;
-                } else if !replaced.contains_key(&*name.to_string_lossy()) {
-                    fs::copy(path, target)?;
-                }
-            }
-            fs::rename(&staging, self.dir.join(READY))?;
-            Ok(self.finish()?)
-        };
-        let written = write().with_context(|| format!("cannot update {}", folder.display()));
-        written.and(remove(&staging).map_err(Into::into))
+    /// The files of a version that an interrupted update had replaced.
+    pub fn replaced_files(&self, version: &str) -> Snapshot {
+        self.files(&format!("{STAGING}/old/{version}")).unwrap_or_default()
     }
 
-    fn finish(&self) -> io::Result<()> {
-        let ready = self.dir.join(READY);
-        if !ready.exists() {
-            return Ok(());
-        }
-        for entry in fs::read_dir(&ready)?.collect::<io::Result<Vec<_>>>()? {
-            if entry.file_name().to_str().and_then(version_number).is_some() {
-                let folder = self.dir.join(entry.file_name());
-                if folder.exists() {
-                    fs::rename(&folder, ready.join("replaced"))?;
-                }
-                fs::rename(entry.path(), folder)?;
+    /// Makes all of the edits or, if one fails, none.
+    pub fn apply(&self, mut edits: Vec<Edit>) -> Result<()> {
+        for Edit { path, .. } in &edits {
+            let within = path.ancestors().filter(|part| !part.as_os_str().is_empty());
+            if let Some(link) = within.map(|part| self.dir.join(part)).find(|it| it.is_symlink()) {
+                bail!(
+                    "{} is a link, which an update would replace with a copy; give --dir the real \
+                     folder, or remove the link",
+                    link.display()
+                );
             }
         }
-        if ready.join(ledger::FILE).exists() {
-            fs::rename(ready.join(ledger::FILE), self.dir.join(ledger::FILE))?;
+        // New schemas and backups go first, so that a kill never finds a local edit without a copy.
+        edits.sort_by_key(|Edit { path, .. }| {
+            let is_manifest = path.parent() == Some(Path::new(""));
+            (is_manifest, !is_manifest && self.dir.join(path).exists())
+        });
+
+        let staging = self.dir.join(STAGING);
+        let mut done = 0;
+        let applied = self.stage(&edits, &staging).and_then(|()| {
+            edits.iter().try_for_each(|edit| {
+                self.move_in(&staging.join("new"), &edit.path).map(|()| done += 1)
+            })
+        });
+        if applied.is_err() {
+            for edit in edits[..done].iter().rev() {
+                self.move_in(&staging.join("old"), &edit.path).with_context(|| {
+                    format!(
+                        "cannot undo a failed update; the old files are in {}",
+                        staging.display()
+                    )
+                })?;
+            }
         }
-        remove(&ready)
+        // What is left there has no effect, and the next update removes it.
+        let _ = fs::remove_dir_all(&staging);
+        applied.with_context(|| format!("cannot update {}, so it is unchanged", self.dir.display()))
+    }
+
+    fn stage(&self, edits: &[Edit], staging: &Path) -> io::Result<()> {
+        if staging.exists() {
+            fs::remove_dir_all(staging)?;
+        }
+        for Edit { path, text } in edits {
+            if let Some(text) = text {
+                create(&staging.join("new").join(path), text.as_bytes())?;
+            }
+            if self.dir.join(path).is_file() {
+                create(&staging.join("old").join(path), &fs::read(self.dir.join(path))?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `path` the file that the folder `from` has for it, or removes it if that has none.
+    fn move_in(&self, from: &Path, path: &Path) -> io::Result<()> {
+        let (source, target) = (from.join(path), self.dir.join(path));
+        if !source.exists() {
+            return fs::remove_file(target);
+        }
+        fs::create_dir_all(target.parent().unwrap_or(&self.dir))?;
+        fs::rename(source, target)
     }
 }
 
@@ -122,8 +138,4 @@ fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::create(path)?;
     file.write_all(bytes)?;
     file.sync_all()
-}
-
-fn remove(folder: &Path) -> io::Result<()> {
-    if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
 }

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::baseline;
+use super::baseline::{self, Baseline};
 use super::ledger::{Ledger, Version};
-use super::store::Store;
+use super::store::{Edit, Store};
 use super::upstream::{Upstream, differing};
-use crate::diff::compare;
-use crate::diff::verdict::{self, Acknowledged, version_number};
+use crate::diff::verdict::{self, Acknowledged, Judged, version_number};
+use crate::diff::{compare, rules};
 use crate::files::Snapshot;
 use crate::report::{Finding, Report, Severity, counted};
 
 pub fn run(
-    store: &mut Store,
+    store: &Store,
     upstream: Option<&Path>,
     version: Option<&str>,
     acknowledged: &Acknowledged,
@@ -22,109 +22,113 @@ pub fn run(
     let existing = Ledger::read(&store.dir)?;
     let novelty = if existing.is_some() { "" } else { ", with a new manifest" };
     let mut ledger = existing.unwrap_or_else(|| Ledger::new(version.unwrap_or("v1")));
-    let version = &version.map_or_else(|| ledger.schema_version.clone(), str::to_owned);
+    let version = &version.unwrap_or(&ledger.schema_version).to_owned();
     let (number, folder) = (version_number(version).unwrap_or(1), store.dir.join(version));
-    let (local, recorded) =
-        (store.files(version)?, ledger.version(version).cloned().unwrap_or_default());
+    let folder = folder.display();
+
+    let local = store.files(version)?;
+    let recorded = ledger.version(version).cloned().unwrap_or_default();
     let upstream = upstream.map(|root| Upstream::read(root, version, &ledger)).transpose()?;
     let incoming = upstream.as_ref().map_or(&local, |upstream| &upstream.files);
     ensure!(
         !incoming.is_empty(),
-        "{} has no .json file; put the schemas there, or give --upstream",
-        folder.display()
+        "{folder} has no .json file; put the schemas there, or give --upstream"
     );
 
     let entry = ledger.open(version);
-    match &upstream {
-        Some(upstream) => upstream.vouch(&mut entry.source)?,
-        None => {
-            ensure!(
-                recorded.source.commit.is_none(),
-                "{} is vendored, and recording local files would credit them to upstream's commit; give --upstream",
-                folder.display()
-            );
-            let name = store
-                .dir
-                .canonicalize()?
-                .file_name()
-                .map(|name| name.to_string_lossy().into_owned())
-                .unwrap_or_default();
-            (entry.source.commit, entry.source.path) = (None, Some(format!("{name}/{version}")));
-        }
+    if let Some(upstream) = &upstream {
+        upstream.vouch(&mut entry.source)?;
+    } else {
+        ensure!(
+            recorded.source.commit.is_none(),
+            "{folder} is vendored, and recording local files would credit them to upstream's \
+             commit; give --upstream"
+        );
+        let dir = store.dir.canonicalize()?;
+        let name = dir.file_name().unwrap_or_default().to_string_lossy();
+        (entry.source.commit, entry.source.path) = (None, Some(format!("{name}/{version}")));
     }
     entry.record(incoming);
 
-    let (baseline, unknown) = baseline::find(store, version, &recorded, &local, upstream.as_ref());
+    let baseline = baseline::find(store, version, &recorded, &local, upstream.as_ref());
     ensure!(
-        upstream.is_none() || unknown.is_empty(),
-        "{} in {} was changed by hand, and what was recorded cannot be found to compare with; restore it first",
-        unknown.join(", "),
-        folder.display()
+        upstream.is_none() || baseline.unknown.is_empty(),
+        "{} in {folder} was changed by hand, and what was recorded cannot be found to compare \
+         with; restore it first",
+        baseline.unknown.join(", "),
     );
-    let mut changes = compare(&baseline, incoming)?.changes;
-    if differing(&baseline, incoming).is_empty() {
-        changes.clear();
-    }
-    let mut report = verdict::report(changes, acknowledged, number)?;
-    for name in unknown {
-        let message = format!(
-            "{name} has changed, and git does not have the version that was recorded, so the change is not judged in full"
-        );
-        report.findings.push(
-            Finding::new(Severity::Warning, "baseline_unknown", message)
-                .help("commit the folder after each update"),
-        );
-    }
-
+    let mut report = verdict::report(changes(&baseline, incoming)?, acknowledged, number)?;
     let is_refused = report.count(Severity::Error) > 0;
     report.set("updated", !is_refused);
     if is_refused {
         let next = format!("v{}", number.saturating_add(1));
-        let move_them = format!(
-            "put the new schemas in {}, restore these, and ",
-            store.dir.join(&next).display()
-        );
-        let first = if upstream.is_some() { "" } else { &move_them };
-        report.summary = format!(
-            "nothing is changed, as this would break {version}; {first}update with --schema-version {next}"
-        );
+        report.summary = format!("nothing is changed, as this could break {version}; ");
+        if upstream.is_none() {
+            let next = store.dir.join(&next);
+            report.summary +=
+                &format!("put the new schemas in {}, restore these, and ", next.display());
+        }
+        report.summary += &format!("update with --schema-version {next}");
         return Ok(report);
     }
-    let files = with_backups(incoming, &local, &recorded, &folder, &mut report);
-    store.write(&ledger, version, (!differing(&local, incoming).is_empty()).then_some(&files))?;
-    let source = upstream
-        .as_ref()
-        .map(|upstream| format!(", from upstream's {}", upstream.path))
-        .unwrap_or_default();
-    report.summary = format!(
-        "recorded {} in {}{source}{novelty}",
-        counted(incoming.len(), "schema"),
-        folder.display()
-    );
+
+    let mut edits = schema_edits(store, version, incoming, &local, &recorded, &mut report);
+    for (name, text) in ledger.into_files() {
+        if text.is_some() || store.dir.join(name).exists() {
+            edits.push(Edit { path: name.into(), text });
+        }
+    }
+    store.apply(edits)?;
+    let source = upstream.as_ref().map(|upstream| format!(", from upstream's {}", upstream.path));
+    let (count, source) = (counted(incoming.len(), "schema"), source.unwrap_or_default());
+    report.summary = format!("recorded {count} in {folder}{source}{novelty}");
     Ok(report)
 }
 
-/// `incoming`, and a copy of each file that it would replace and that nothing else has.
-fn with_backups(
+fn changes(baseline: &Baseline, incoming: &Snapshot) -> Result<Vec<Judged>> {
+    // The comparison also refuses a file that is not JSON, so it runs even when nothing differs.
+    let mut changes = compare(&baseline.files, incoming)?.changes;
+    if differing(&baseline.files, incoming).is_empty() {
+        changes.clear();
+    }
+    for name in &baseline.unknown {
+        changes.push(Judged {
+            rule: rules::BASELINE_UNKNOWN,
+            place: name.clone(),
+            message: format!(
+                "{name} has changed, and git does not have the version that was recorded"
+            ),
+            location: incoming.get(name).or(baseline.files.get(name)).map(|file| file.locate(0..0)),
+        });
+    }
+    Ok(changes)
+}
+
+/// What turns `local` into `incoming`, with a copy of each replaced file that nothing else has.
+fn schema_edits(
+    store: &Store,
+    version: &str,
     incoming: &Snapshot,
     local: &Snapshot,
     recorded: &Version,
-    folder: &Path,
     report: &mut Report,
-) -> Snapshot {
-    let mut files = incoming.clone();
-    for (name, file) in
-        differing(local, incoming).into_iter().filter_map(|name| local.get_key_value(name))
-    {
+) -> Vec<Edit> {
+    let (folder, mut edits) = (Path::new(version), Vec::new());
+    for name in differing(local, incoming) {
+        let text = incoming.get(name).map(|file| file.text.clone());
+        edits.push(Edit { path: folder.join(name), text });
+
+        let Some(file) = local.get(name) else { continue };
         if !recorded.schemas.get(name).is_some_and(|entry| entry.matches(file)) {
             let mut backup = format!("{name}.orig");
-            while folder.join(&backup).exists() {
+            while store.dir.join(folder).join(&backup).exists() {
                 backup += ".orig";
             }
             let message = format!("{name} had local changes, which are kept beside it as {backup}");
-            report.findings.push(Finding::new(Severity::Warning, "schema_replaced", message));
-            files.insert(backup, file.clone());
+            let warning = Finding::new(Severity::Warning, "schema_replaced", message);
+            report.findings.push(warning.at(file.locate(0..0)));
+            edits.push(Edit { path: folder.join(backup), text: Some(file.text.clone()) });
         }
     }
-    files
+    edits
 }

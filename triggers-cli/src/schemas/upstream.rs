@@ -40,7 +40,8 @@ impl<'a> Upstream<'a> {
             .find(|path| root.join(path).is_dir());
         let path = path.with_context(|| {
             format!(
-                "{} has no folder {usual}; check --schema-version, and that --upstream is the top of the checkout",
+                "{} has no folder {usual}; check --schema-version, and that --upstream is \
+                 the top of the checkout",
                 root.display()
             )
         })?;
@@ -57,7 +58,8 @@ impl<'a> Upstream<'a> {
         let (checkout, within) = Checkout::around(self.root)?;
         ensure!(
             within.is_empty(),
-            "{} is no checkout of its own but a folder inside {}, whose commit is not upstream's; clone upstream, and give that",
+            "{} is no checkout of its own but a folder inside {}, whose commit is not \
+             upstream's; clone upstream, and give that",
             self.root.display(),
             checkout.0.display()
         );
@@ -75,7 +77,8 @@ impl<'a> Upstream<'a> {
         );
         ensure!(
             dirty.is_empty(),
-            "{} has uncommitted changes to {}, so no commit can be recorded for them; commit or stash them there",
+            "{} has uncommitted changes to {}, so no commit can be recorded for them; \
+             commit or stash them there",
             self.root.join(&self.path).display(),
             dirty.join(", ")
         );

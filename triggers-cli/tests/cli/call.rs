@@ -143,3 +143,43 @@ fn progress_and_colour_show_only_on_a_terminal() {
     .stdout;
     assert!(shown.contains("1/5") && shown.contains("error[not_found]\x1b[0m"), "{shown:?}");
 }
+
+#[test]
+fn a_user_with_few_permissions_can_call_and_a_denial_is_named() {
+    let server = Server::with_config(
+        r#"authorization { users = [
+            {user: service, password: p}
+            {user: narrow, password: p, permissions: {subscribe: "_INBOX.*.*"}}
+            {user: own, password: p, permissions: {subscribe: "mine.>"}}
+            {user: mute, password: p, permissions: {publish: {deny: "triggers.>"}}}
+        ] }"#,
+    );
+    let url = |user: &str| server.url().replace("://", &format!("://{user}:p@"));
+    let _service = Process::serving(&mut Peer::Rust.command("conformance"), &url("service"));
+    let project = Project::new().with("TRIGGERS_LOOKUP_TIMEOUT_MS", 1000);
+    project.write("m.json", stdout(Peer::Rust.command("conformance").arg("--manifest")));
+    let call = |user| format!("{CALL} conformance_sleep ms=0 --nats {}", url(user));
+
+    project.finds(&call("narrow"), 0, &[]);
+    project.cannot(&call("own"), "refused a subscription");
+    project.finds(&format!("{} --inbox-prefix mine", call("own")), 0, &[]);
+    let output = project.run(&call("mute"));
+    assert!(output.code == 1 && output.stdout.contains("Violation for Publish"), "{output:?}");
+    project.cannot(&format!("parity live conformance_rust --nats {}", url("mute")), "NATS denied");
+    project.cannot(&call("narrow").replace("nats://", "ws://"), "WebSocket");
+}
+
+#[test]
+fn a_server_that_asks_for_a_client_certificate_is_shown_one() {
+    let project = Project::new();
+    let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    project.write("cert", certified.cert.pem()).write("key", certified.signing_key.serialize_pem());
+    let (cert, key) = (project.path("cert"), project.path("key"));
+    let server = Server::with_config(&format!(
+        "tls {{ cert_file: {cert:?}, key_file: {key:?}, ca_file: {cert:?}, verify: true }}"
+    ));
+    project.write("m.json", stdout(Peer::Rust.command("conformance").arg("--manifest")));
+    let call = format!("{CALL} conformance_absent --nats {} --tls-ca cert", server.url());
+    project.cannot(&call, "cannot connect");
+    project.finds(&format!("{call} --tls-cert cert --tls-key key"), 1, &["lookup_no_responder"]);
+}

@@ -120,3 +120,75 @@ fn a_manifest_whose_file_is_renamed_is_the_same_service() {
         &[],
     );
 }
+
+#[test]
+fn what_git_cannot_read_is_never_taken_for_new() {
+    let git = |project: &Project, arguments: &str| {
+        let mut git = project.command("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@invalid"]);
+        testkit::stdout(git.args(arguments.split(' '))).trim().to_owned()
+    };
+    for lost in ["s/a.json", "s"] {
+        let project = Project::new();
+        project.write("s/a.json", r#"{"type": "string"}"#).commit(".");
+        let id = git(&project, &format!("rev-parse HEAD:{lost}"));
+        let object = project.path(&format!(".git/objects/{}/{}", &id[..2], &id[2..]));
+        std::fs::remove_file(object).unwrap();
+        project.cannot("diff --against HEAD s/a.json", "git cannot read");
+        project.cannot("diff --against HEAD s", "git cannot read");
+    }
+
+    let project = Project::new();
+    let commit = project.write("other", "").commit(".");
+    git(&project, &format!("update-index --add --cacheinfo 160000,{commit},s"));
+    git(&project, "commit --message=submodule");
+    project.write("s/v1/a.json", "{}");
+    for path in ["s", "s/v1", "s/v1/a.json"] {
+        project.cannot(&format!("diff --against HEAD {path}"), "is a submodule");
+    }
+}
+
+#[test]
+fn links_and_odd_names_in_a_folder_get_a_quick_answer() {
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    let project = Project::new();
+    project.write("s/v1/a.json", "{}").write("flows/login.yaml", crate::LOGIN);
+    for lock in ["s/v1/.#a.json", "flows/.#login.yaml"] {
+        symlink("editor@host.1", project.path(lock)).unwrap();
+    }
+    project.write("m", crate::PRESENCE).finds("flow check flows --manifest m", 0, &[]);
+    project.finds("diff s s", 0, &[]);
+    project.finds("schemas update --dir s", 0, &["schema_added@a.json"]);
+
+    for level in 0..40 {
+        project.write(&format!("d/{level}/a.json"), "{}").write("d/40/a.json", "{}");
+        for name in ["x", "y"] {
+            let link = project.path(&format!("d/{level}/{name}"));
+            symlink(format!("../{}", level + 1), link).unwrap();
+        }
+    }
+    let name = std::ffi::OsStr::from_bytes(b"\xff.json");
+    std::fs::write(project.path("s/v1").join(name), "{}").unwrap();
+    project.commit(".");
+    for (folder, words) in [("d/20", "links to folders"), ("s", "is not UTF-8")] {
+        project.cannot(&format!("diff {folder} {folder}"), words);
+        project.cannot(&format!("diff --against HEAD {folder}"), words);
+    }
+}
+
+#[test]
+fn an_annotation_names_its_file_from_the_top_of_the_repository() {
+    let project = Project::new();
+    project.write("api/a.json", r#"{"type": "string"}"#).commit(".");
+    project.write("api/a.json", r#"{"type": "integer"}"#);
+    let absolute = project.path("api/a.json");
+    for path in ["a.json", "../api/a.json", absolute.to_str().unwrap()] {
+        let mut diff = project.command(crate::TRIGGERS);
+        diff.current_dir(project.path("api"));
+        let output =
+            crate::Output::of(diff.args(["diff", "--format=github", "--against=HEAD", path]));
+        assert!(output.stdout.starts_with("::error file=api/a.json,line=1,"), "{output:?}");
+    }
+}

@@ -92,7 +92,7 @@ fn each_change_has_its_class() {
         (
             |m| list(m, "params")[0]["required"] = json!(false),
             1,
-            &["declaration_invalid@optional_param"],
+            &["declaration_invalid@presence.params.player_id/optional_param"],
         ),
         (
             |m| list(m, "params")[0]["enum"] = json!(["a"]),

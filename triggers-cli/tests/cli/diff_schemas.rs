@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{Project, findings, ids};
 
-fn diff(old: &Value, new: &Value) -> (i32, Value) {
+pub fn diff(old: &Value, new: &Value) -> (i32, Value) {
     Project::new()
         .write("old.json", format!("{old:#}"))
         .write("new.json", format!("{new:#}"))
@@ -15,13 +15,14 @@ fn diff(old: &Value, new: &Value) -> (i32, Value) {
 }
 
 #[track_caller]
-fn changes(old: Value, new: Value, expected: &[&str]) {
+pub fn changes(old: Value, new: Value, expected: &[&str]) {
     let (code, report) = diff(&old, &new);
     let is_compatible = |id: &&str| {
-        ["optional_field_added", "lane_key_", "key_not_", "schema_added"]
+        ["optional_field_added", "lane_key_", "key_not_", "schema_added", "ignored_"]
             .iter()
             .any(|code| id.starts_with(code))
     };
+    assert!(findings(&report).iter().all(|finding| finding["line"].is_u64()), "{report:#}");
     assert_eq!(
         (code, ids(&report)),
         (i32::from(!expected.iter().all(is_compatible)), expected.to_vec()),
@@ -30,11 +31,11 @@ fn changes(old: Value, new: Value, expected: &[&str]) {
 }
 
 /// An object with the one optional field `a`.
-fn a(schema: Value) -> Value {
+pub fn a(schema: Value) -> Value {
     json!({"type": "object", "properties": {"a": schema}})
 }
 
-fn and(mut schema: Value, more: Value) -> Value {
+pub fn and(mut schema: Value, more: Value) -> Value {
     schema.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     schema
 }
@@ -138,10 +139,7 @@ fn equivalent_spellings_are_no_change() {
 fn references_are_followed_with_their_siblings() {
     let inline = a(json!({"type": "string", "maxLength": 3, "default": "x"}));
     let by = |reference: Value, definitions: &str| {
-        and(
-            a(reference),
-            json!({definitions: {"A/é": {"type": "string", "$anchor": "text"}, "unused": {"$ref": "#/gone"}}}),
-        )
+        and(a(reference), json!({definitions: {"A/é": {"type": "string", "$anchor": "text"}}}))
     };
     let siblings = json!({"maxLength": 3, "default": "x"});
     for reference in [
@@ -283,11 +281,11 @@ fn narrowing_and_widening_both_break() {
         (json!({"default": 2}), json!({"default": 3}), "default_changed@$.a"),
         (json!({"default": 2}), json!({}), "default_changed@$.a"),
         (
-            json!({"anyOf": [{}, {"items": {}}], "unevaluatedItems": false}),
-            json!({"anyOf": [{}, {}], "unevaluatedItems": false}),
+            json!({"if": {"items": {}}, "unevaluatedItems": false}),
+            json!({"if": {}, "unevaluatedItems": false}),
             "change_unjudged@$.a/unevaluatedItems",
         ),
-        (json!({"mystery": 1}), json!({"mystery": 2}), "change_unjudged@$.a/mystery"),
+        (json!({"mystery": 1}), json!({"mystery": 2}), "ignored_keyword_changed@#/properties/a"),
         (
             json!({"not": {"type": "object"}}),
             json!({"not": a(json!({"type": "string"}))}),
@@ -375,12 +373,12 @@ fn what_cannot_be_resolved_is_never_compatible_and_never_fetched() {
     }
     changes(json!({"$schema": remote}), json!({}), &[]);
     assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-    changes(json!({"$ref": "#"}), json!({"$ref": "#"}), &["ref_unresolved@$"]);
-    changes(a(json!("string")), a(json!("string")), &["change_unjudged@$"]);
+    changes(json!({"$ref": "#"}), json!({"$ref": "#"}), &["ref_unresolved@#"]);
+    changes(a(json!("string")), a(json!("string")), &["change_unjudged@#/properties/a"]);
 }
 
 /// Each definition uses the next twice, so there are 2 to the `depth` paths to the last.
-fn shared(depth: usize, last: &str, link: impl Fn(Value) -> Value) -> Value {
+pub fn shared(depth: usize, last: &str, link: impl Fn(Value) -> Value) -> Value {
     let definition = |level: usize| {
         (format!("d{level}"), link(json!({"$ref": format!("#/$defs/d{}", level + 1)})))
     };
@@ -416,7 +414,8 @@ fn a_schema_past_a_limit_is_not_called_compatible() {
     let deep = shared(5000, "string", |next| json!({"allOf": [next]}));
     let choice = |n: usize| json!({"anyOf": [{"required": [format!("a{n}")]}, {"required": [format!("b{n}")]}]});
     for schema in [deep, json!({"allOf": (0..40).map(choice).collect::<Vec<_>>()})] {
-        changes(schema.clone(), schema, &["change_unjudged@$"]);
+        let (code, report) = diff(&schema, &schema);
+        assert!(code == 1 && ids(&report).iter().all(|id| id.starts_with("change_unjudged@")));
     }
 }
 

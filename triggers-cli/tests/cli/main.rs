@@ -2,8 +2,10 @@
 
 mod call;
 mod declarations;
+mod diff_drafts;
 mod diff_git;
 mod diff_manifests;
+mod diff_models;
 mod diff_properties;
 mod diff_schemas;
 mod docs;
@@ -13,6 +15,7 @@ mod languages;
 mod output;
 mod parity;
 mod schemas;
+mod schemas_safety;
 
 use std::fs;
 use std::path::PathBuf;

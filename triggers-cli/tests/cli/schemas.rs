@@ -7,31 +7,31 @@ use serde_json::{Value, json};
 
 use crate::{Project, findings};
 
-const UPDATE: &str = "schemas update --upstream up";
-const TASK: &str = "{\n  \"properties\": {\"id\": {\"type\": \"string\"}}\n}\n";
+pub const UPDATE: &str = "schemas update --upstream up";
+pub const TASK: &str = "{\n  \"properties\": {\"id\": {\"type\": \"string\"}}\n}\n";
 const TASK_SHA256: &str = "b12759cec0532960a4052b6cecc1ddae844e4203412650d7467508807f9f766c";
-const EXTENDED: &str = r#"{"properties": {"id": {"type": "string"}, "note": {}}}"#;
-const BREAKING: &str = r#"{"properties": {"id": {"type": "integer"}}}"#;
+pub const EXTENDED: &str = r#"{"properties": {"id": {"type": "string"}, "note": {}}}"#;
+pub const BREAKING: &str = r#"{"properties": {"id": {"type": "integer"}}}"#;
 const RETYPED: &str = "type_changed@task.schema.json:$.id";
 
 impl Project {
     /// A project that has vendored `up`, and upstream's commit.
-    fn vendoring() -> (Self, String) {
+    pub fn vendoring() -> (Self, String) {
         let project = Self::new();
         let commit = project.publish(TASK);
         project.finds(UPDATE, 0, &["schema_added@task.schema.json"]);
         (project, commit)
     }
 
-    fn publish(&self, task: &str) -> String {
+    pub fn publish(&self, task: &str) -> String {
         self.write("up/schemas/v1/task.schema.json", task).commit("up")
     }
 
-    fn ledger(&self) -> Value {
+    pub fn ledger(&self) -> Value {
         serde_json::from_str(&self.read("schemas/manifest.json")).unwrap()
     }
 
-    fn vendored(&self) -> BTreeMap<String, String> {
+    pub fn vendored(&self) -> BTreeMap<String, String> {
         let files = walkdir::WalkDir::new(self.path("schemas"))
             .into_iter()
             .map(|entry| entry.unwrap().into_path());
@@ -131,10 +131,13 @@ fn a_breaking_update_changes_nothing_and_points_to_a_version_that_coexists() {
         [TASK, BREAKING]
     );
     let stored = include_str!("golden/v1/two-versions.manifest.json");
-    assert_eq!(
-        project.read("schemas/manifest.json").replace(&first, "first").replace(&second, "second"),
-        stored
-    );
+    let extra = project.read("schemas/extra.manifest.json");
+    let extra = extra.replace(&first, "first").replace(&second, "second");
+    assert_eq!(extra, include_str!("golden/v1/extra.manifest.json"));
+    assert_eq!(project.ledger()["source"], json!({"commit": second, "path": "schemas/v2"}));
+
+    // 0.1.0 kept every version in the one file.
+    fs::remove_file(project.path("schemas/extra.manifest.json")).unwrap();
     project.write("schemas/manifest.json", stored).finds("schemas check", 0, &[]);
     project.finds("schemas check-upstream --upstream up", 0, &[]);
     project.write("schemas/v1/task.schema.json", "{}").finds(
@@ -258,44 +261,15 @@ fn a_crlf_checkout_passes() {
 }
 
 #[test]
-fn an_update_that_is_interrupted_at_any_step_is_whole_or_absent() {
-    let (done, _) = Project::vendoring();
-    done.publish(EXTENDED);
-    done.report(UPDATE);
-    let steps = [
-        (".staging", ".ready"),
-        ("v1", ".ready/replaced"),
-        (".ready/v1", "v1"),
-        (".ready/manifest.json", "manifest.json"),
-    ];
-    for reached in 0..=steps.len() {
-        let (project, _) = Project::vendoring();
-        for file in ["manifest.json", "v1/task.schema.json"] {
-            project
-                .write(&format!("schemas/.staging/{file}"), done.read(&format!("schemas/{file}")));
-        }
-        for (from, to) in &steps[..reached] {
-            fs::rename(project.path("schemas").join(from), project.path("schemas").join(to))
-                .unwrap();
-        }
-        project.finds("schemas check", 0, &[]);
-        if reached == 0 {
-            assert_eq!(project.read("schemas/v1/task.schema.json"), TASK);
-            project.finds(UPDATE, 0, &[]);
-            assert!(!project.path("schemas/.staging").exists());
-        } else {
-            assert_eq!(project.vendored(), done.vendored());
-        }
-    }
-}
-
-#[test]
 fn with_no_upstream_the_local_files_are_recorded_and_judged_against_git() {
     let (project, task) = (Project::new(), "schemas/v1/task.schema.json");
     project.cannot("schemas update", "has no .json file");
     project.write(task, TASK).finds("schemas update", 0, &["schema_added@task.schema.json"]);
     assert_eq!(project.ledger()["source"], json!({"path": "schemas/v1"}));
-    project.write(task, TASK.trim()).finds("schemas update", 0, &["baseline_unknown"]);
+    let (before, id) = (project.ledger(), "baseline_unknown@task.schema.json");
+    project.write(task, TASK.trim()).finds("schemas update", 1, &[id]);
+    assert_eq!(project.ledger(), before);
+    project.finds(&format!("schemas update --acknowledge {id}"), 0, &[id]);
 
     project.commit(".");
     project.write(task, BREAKING).finds("schemas update", 1, &[RETYPED]);
@@ -315,7 +289,7 @@ fn our_own_schemas_are_as_recorded() {
     let summary = testkit::stdout(
         check.args(["schemas", "check"]).current_dir(testkit::workspace().join("triggers-core")),
     );
-    assert_eq!(summary, "4 schemas checked; none differs from manifest.json\n");
+    assert_eq!(summary, "5 schemas checked; none differs from manifest.json\n");
 }
 
 #[test]

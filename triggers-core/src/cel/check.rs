@@ -5,7 +5,7 @@ use std::slice;
 use super::signatures::Function;
 use super::tree::{Kind, Macro, Node};
 use super::unify::{Type, Variables};
-use super::value::Value;
+use super::value::{DURATION, TIMESTAMP, Value};
 
 const MAX_TYPE_PARTS: usize = 200;
 
@@ -190,7 +190,24 @@ fn type_of_literal(value: &Value<'_>) -> Type {
         Value::Double(_) => Type::Double,
         Value::String(_) => Type::String,
         Value::Bytes(_) => Type::Bytes,
-        Value::Type(_) => Type::Type,
+        Value::Type(name) => Type::of_a_type(type_named(name)),
         _ => Type::Dyn,
+    }
+}
+
+fn type_named(name: &str) -> Type {
+    match name {
+        "bool" => Type::Bool,
+        "bytes" => Type::Bytes,
+        "double" => Type::Double,
+        "int" => Type::Int,
+        "list" => Type::list(Type::Dyn),
+        "map" => Type::map(Type::Dyn, Type::Dyn),
+        "null_type" => Type::Null,
+        "string" => Type::String,
+        "uint" => Type::Uint,
+        DURATION => Type::Duration,
+        TIMESTAMP => Type::Timestamp,
+        _ => Type::Type(None),
     }
 }

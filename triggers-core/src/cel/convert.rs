@@ -98,10 +98,19 @@ fn double_to_text(number: f64) -> String {
     if number.is_infinite() {
         return if number > 0.0 { "+Inf" } else { "-Inf" }.to_owned();
     }
-    let scientific = format!("{number:e}");
-    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
-    match exponent.parse::<i32>() {
-        Ok(exponent) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
-        _ => number.to_string(),
+    let shortest = format!("{number:e}");
+    let (digits, exponent) = shortest.split_once('e').unwrap_or_default();
+    let Ok(exponent) = exponent.parse::<i32>() else { return shortest };
+    // Between two texts that are as short and as near, Rust takes the larger and Go the even one.
+    // With a fixed number of decimals, Rust takes the even one too.
+    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let is_exact = |text: &String| text.parse() == Ok(number);
+    if (-4..6).contains(&exponent) {
+        let decimals = decimals.saturating_add_signed(-exponent as isize);
+        let even = Some(format!("{number:.decimals$}")).filter(is_exact);
+        return even.unwrap_or_else(|| number.to_string());
     }
+    let even = Some(format!("{number:.decimals$e}")).filter(is_exact);
+    let digits = even.as_ref().and_then(|even| even.split('e').next()).unwrap_or(digits);
+    format!("{digits}e{exponent:+03}")
 }

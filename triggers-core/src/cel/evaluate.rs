@@ -123,6 +123,9 @@ impl<'a> Evaluation<'_, 'a> {
                 self.budget.steps(entries.len())?;
                 entries.iter().map(|(key, _)| key.copy(self.budget)).collect::<Result<_, _>>()?
             }
+            // cel-go looks at the size first, and so finds nothing wrong with these two.
+            Value::String(text) if text.is_empty() => Arc::default(),
+            Value::Bytes(bytes) if bytes.is_empty() => Arc::default(),
             _ => return Err(WRONG_TYPE),
         };
         let passes = |this: &mut Self, value| this.with_local(value, test)?.as_bool();

@@ -45,12 +45,11 @@ pub(super) fn binary<'a>(
     right: Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, Fault> {
-    let mut order = || -> Result<Ordering, Fault> { left.order(&right, budget)?.ok_or(WRONG_TYPE) };
     Ok(Value::Bool(match function {
-        Function::Less => order()?.is_lt(),
-        Function::LessOrEqual => order()?.is_le(),
-        Function::Greater => order()?.is_gt(),
-        Function::GreaterOrEqual => order()?.is_ge(),
+        Function::Less => order(&left, &right, budget)?.is_some_and(Ordering::is_lt),
+        Function::LessOrEqual => order(&left, &right, budget)?.is_some_and(Ordering::is_le),
+        Function::Greater => order(&left, &right, budget)?.is_some_and(Ordering::is_gt),
+        Function::GreaterOrEqual => order(&left, &right, budget)?.is_some_and(Ordering::is_ge),
         Function::Equals => left.equals(&right, budget)?,
         Function::NotEquals => !left.equals(&right, budget)?,
         Function::In => contains(&right, &left, budget)?,
@@ -62,6 +61,22 @@ pub(super) fn binary<'a>(
         }
         _ => search(function, left.as_text()?, right.as_text()?, budget)?,
     }))
+}
+
+/// NaN is neither less nor more than anything. Any other two values without an order are an error.
+fn order<'a>(
+    left: &Value<'a>,
+    right: &Value<'a>,
+    budget: &mut Budget,
+) -> Result<Option<Ordering>, Fault> {
+    let is_nan = |value: &Value<'_>| matches!(value, Value::Double(number) if number.is_nan());
+    match left.order(right, budget)? {
+        None if matches!(left, Value::Null | Value::List(_) | Value::Map(_) | Value::Type(_)) => {
+            Err(WRONG_TYPE)
+        }
+        None if !is_nan(left) && !is_nan(right) => Err(WRONG_TYPE),
+        order => Ok(order),
+    }
 }
 
 fn search(function: Function, text: &str, part: &str, budget: &mut Budget) -> Result<bool, Fault> {

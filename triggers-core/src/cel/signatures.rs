@@ -135,7 +135,7 @@ impl Function {
             Self::Contains | Self::StartsWith | Self::EndsWith | Self::Matches => {
                 vec![vec![String, String, Bool]]
             }
-            Self::Type => vec![vec![a, Type::Type]],
+            Self::Type => vec![vec![a.clone(), Type::of_a_type(a)]],
             Self::Dyn => vec![vec![a, Type::Dyn]],
             Self::Convert(conversion) => {
                 let sources = conversion.sources();

@@ -133,20 +133,20 @@ impl<'a> Reader<'a> {
         let operands = call.target.as_deref().into_iter().chain(&call.args);
         let mut node = self.with_operands(kind, operands)?;
 
-        let Some(literal @ Value::String(text)) = node.operands.last().and_then(Node::constant)
-        else {
-            return Ok(node);
-        };
-        match (node.function(), node.operands.len()) {
-            (Some(Function::Matches), 2) => {
+        let Some(literal) = node.operands.last().and_then(Node::constant) else { return Ok(node) };
+        match (node.function(), node.operands.len(), literal) {
+            (Some(Function::Matches), 2, Value::String(text)) => {
                 let pattern = Pattern::of_literal(text)
                     .map_err(|reason| format!("has the pattern {text:?}, which {reason}"))?;
                 node.operands.pop();
                 node.kind = Kind::Matches(Arc::new(pattern));
             }
-            (Some(Function::Convert(to @ (Conversion::Duration | Conversion::Timestamp))), 1) => {
-                convert(to, literal.clone(), &mut { Budget::SMALL })
-                    .map_err(|fault| format!("has the literal {text:?}, and so {fault}"))?;
+            (
+                Some(Function::Convert(to @ (Conversion::Duration | Conversion::Timestamp))),
+                1,
+                _,
+            ) => {
+                convert(to, literal.clone(), &mut { Budget::SMALL })?;
             }
             _ => {}
         }

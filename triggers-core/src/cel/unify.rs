@@ -16,8 +16,9 @@ pub(super) enum Type {
     Bytes,
     Timestamp,
     Duration,
+    /// The type of a type, such as that of `type(1)`. The name `type` has none inside it.
     #[expect(clippy::enum_variant_names, reason = "CEL calls it `type`")]
-    Type,
+    Type(Option<Arc<Self>>),
     /// An optional field's: a scalar, or null.
     Nullable(Arc<Self>),
     List(Arc<Self>),
@@ -35,6 +36,24 @@ impl Type {
         Self::Map(key.into(), value.into())
     }
 
+    pub(super) fn of_a_type(inner: Self) -> Self {
+        Self::Type(Some(inner.into()))
+    }
+
+    /// The types that it is made of.
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        let parts = match self {
+            Self::List(only) | Self::Type(Some(only)) => [Some(only), None],
+            Self::Map(key, value) => [Some(key), Some(value)],
+            _ => [None, None],
+        };
+        parts.into_iter().flatten().map(Arc::as_ref)
+    }
+
+    fn has_variable(&self) -> bool {
+        matches!(self, Self::Variable(_)) || self.parts().any(Self::has_variable)
+    }
+
     /// Its type when it is not null.
     pub(super) fn present(&self) -> &Self {
         if let Self::Nullable(scalar) = self { scalar } else { self }
@@ -44,17 +63,16 @@ impl Type {
     pub(super) fn is_within(&self, limit: &mut usize) -> bool {
         let Some(left) = limit.checked_sub(1) else { return false };
         *limit = left;
-        match self {
-            Self::List(item) => item.is_within(limit),
-            Self::Map(key, value) => key.is_within(limit) && value.is_within(limit),
-            _ => true,
-        }
+        self.parts().all(|part| part.is_within(limit))
     }
 
     fn says_no_more_than(&self, other: &Self) -> bool {
         match (self.present(), other.present()) {
             (Self::Dyn | Self::Variable(_), _) => true,
-            (Self::List(a), Self::List(b)) => a.says_no_more_than(b),
+            (Self::Type(None), Self::Type(_)) => true,
+            (Self::List(a), Self::List(b)) | (Self::Type(Some(a)), Self::Type(Some(b))) => {
+                a.says_no_more_than(b)
+            }
             (Self::Map(a, b), Self::Map(c, d)) => a.says_no_more_than(c) && b.says_no_more_than(d),
             (a, b) => a == b,
         }
@@ -68,7 +86,9 @@ impl Type {
     /// Whether the two differ only in which scalars may be null.
     pub(super) fn is_same(&self, other: &Self) -> bool {
         match (self.present(), other.present()) {
-            (Self::List(a), Self::List(b)) => a.is_same(b),
+            (Self::List(a), Self::List(b)) | (Self::Type(Some(a)), Self::Type(Some(b))) => {
+                a.is_same(b)
+            }
             (Self::Map(a, b), Self::Map(c, d)) => a.is_same(c) && b.is_same(d),
             (a, b) => a == b,
         }
@@ -80,6 +100,7 @@ impl fmt::Display for Type {
         match self.present() {
             Self::List(item) => write!(f, "list({item})"),
             Self::Map(key, value) => write!(f, "map({key}, {value})"),
+            Self::Type(_) => f.write_str("type"),
             Self::Variable(_) => f.write_str("dyn"),
             simple => f.write_str(&format!("{simple:?}").to_lowercase()),
         }
@@ -108,6 +129,7 @@ impl Variables {
                 None => ty.clone(),
             },
             Type::List(item) => Type::list(self.resolve(item)),
+            Type::Type(Some(inner)) => Type::of_a_type(self.resolve(inner)),
             Type::Map(key, value) => Type::map(self.resolve(key), self.resolve(value)),
             _ => ty.clone(),
         }
@@ -141,6 +163,10 @@ impl Variables {
                 // Times are messages in Go, and a message may be null.
                 matches!(other, Type::Null | Type::Nullable(_) | Type::Timestamp | Type::Duration)
             }
+            (Type::Type(_), Type::Type(None)) => true,
+            (Type::Type(Some(a)), Type::Type(Some(b))) => {
+                !(a.has_variable() || b.has_variable()) || self.fits(a, b)
+            }
             (Type::List(a), Type::List(b)) => self.fits(a, b),
             (Type::Map(a, b), Type::Map(c, d)) => self.fits(a, c) && self.fits(b, d),
             _ => given.present() == wanted.present(),
@@ -171,9 +197,7 @@ impl Variables {
             Type::Variable(other) => {
                 self.known[*other].as_ref().is_some_and(|known| self.mentions(known, number))
             }
-            Type::List(item) => self.mentions(item, number),
-            Type::Map(key, value) => self.mentions(key, number) || self.mentions(value, number),
-            _ => false,
+            _ => ty.parts().any(|part| self.mentions(part, number)),
         }
     }
 }

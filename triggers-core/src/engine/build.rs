@@ -47,10 +47,10 @@ pub(super) fn from_spec(spec: NodeSpec<'_>, client: &Client) -> Result<Node, Bui
                 Ok(source) => params.push((slot, source)),
                 Err(fault) => problems.push(invalid_expression(name, &fault)),
             },
-            _ => problems.push(Violation {
-                code: "lookup_param_repeated",
-                message: format!("param {name:?} is bound twice; keep one binding"),
-            }),
+            _ => problems.push(Violation::new(
+                "lookup_param_repeated",
+                format!("param {name:?} is bound twice; keep one binding"),
+            )),
         }
     }
     if !problems.is_empty() {
@@ -127,5 +127,5 @@ fn slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
 }
 
 fn invalid_expression(param: &str, fault: &str) -> Violation {
-    Violation { code: "expression_invalid", message: expression_fault(param, fault) }
+    Violation::new("expression_invalid", expression_fault(param, fault))
 }

@@ -22,14 +22,14 @@ impl Analysis<'_> {
         let findings = self.cached_findings().iter();
         let errors: Vec<_> = findings
             .filter(|finding| finding.severity == Severity::Error)
-            .map(|error| Violation { code: error.code, message: error.message.clone() })
+            .map(|error| Violation::new(error.code, error.message.clone()))
             .collect();
         if !errors.is_empty() {
             return Err(errors);
         }
         self.lookup_node(id).ok_or_else(|| {
             let message = "the flow has no lookup node with this id; take one of `Flow::lookups`";
-            vec![Violation { code: "node_unknown", message: message.to_owned() }]
+            vec![Violation::new("node_unknown", message)]
         })
     }
 

@@ -13,13 +13,13 @@ impl Manifest {
     pub fn violations(&self) -> Vec<Violation> {
         let mut found = Vec::from_iter(bad_name("service", &self.service));
         let mut names = HashSet::new();
-        for lookup in &self.runtime_lookups {
-            if !names.insert(&lookup.name) {
+        for lookup @ Declaration { name, .. } in &self.runtime_lookups {
+            if !names.insert(name) {
                 let message = format!(
-                    "lookup {:?} is declared twice, and a name has one handler; rename or remove one",
-                    lookup.name
+                    "lookup {name:?} is declared twice, and a name has one handler; rename or \
+                     remove one"
                 );
-                found.push(Violation { code: "duplicate_lookup", message });
+                found.push(Violation::new("duplicate_lookup", message).at(name));
             }
             found.extend(lookup.violations());
         }
@@ -30,42 +30,39 @@ impl Manifest {
 impl Declaration {
     /// Everything in this lookup that the contract forbids.
     pub fn violations(&self) -> Vec<Violation> {
-        let mut found = Vec::from_iter(bad_name("lookup", &self.name));
-        let mut add = |code, problem: String| {
-            found.push(Violation { code, message: format!("lookup {:?} {problem}", self.name) })
-        };
-        for (role, fields) in [("param", &self.params), ("result field", &self.result_fields)] {
+        let lookup = &self.name;
+        let mut found = Vec::from_iter(bad_name("lookup", lookup));
+        for (list, role, fields) in [
+            ("params", "param", &self.params),
+            ("result_fields", "result field", &self.result_fields),
+        ] {
             let mut names = HashSet::new();
-            for Field { name, ty, .. } in fields {
+            for Field { name, ty, required, .. } in fields {
+                let mut add = |code, problem: &str| {
+                    let message =
+                        format!("lookup {lookup:?} declares the {role} {name:?} {problem}");
+                    found.push(Violation::new(code, message).at(format!("{lookup}.{list}.{name}")));
+                };
                 if !names.insert(name) {
-                    add(
-                        "duplicate_wire_name",
-                        format!("declares the {role} {name:?} twice; rename or remove one"),
-                    );
+                    add("duplicate_wire_name", "twice; rename or remove one");
                 }
                 if let DeclaredType::Unknown(ty) = ty {
-                    add(
-                        "not_flat_scalar",
-                        format!(
-                            "declares the {role} {name:?} as {ty:?}; use `int`, `bool`, `string` or `double`"
-                        ),
-                    );
+                    let problem = format!("as {ty:?}; use `int`, `bool`, `string` or `double`");
+                    add("not_flat_scalar", &problem);
+                }
+                if list == "params" && !required {
+                    let problem =
+                        r#"optional, but every param is required; give it `"required": true`"#;
+                    add("optional_param", problem);
                 }
             }
         }
-        for Field { name, .. } in self.params.iter().filter(|param| !param.required) {
-            add(
-                "optional_param",
-                format!(
-                    "has the optional param {name:?}, but every param is required; give it `\"required\": true`"
-                ),
-            );
-        }
         if self.result_fields.is_empty() {
-            add(
-                "empty_result",
-                "declares no result field, so it has no reason to be called; add one".to_owned(),
+            let message = format!(
+                "lookup {lookup:?} declares no result field, so it has no reason to be called; \
+                 add one"
             );
+            found.push(Violation::new("empty_result", message).at(lookup));
         }
         found
     }
@@ -73,5 +70,5 @@ impl Declaration {
 
 pub(crate) fn bad_name(kind: &str, name: &str) -> Option<Violation> {
     let message = || format!("the {kind} name {name:?} is not allowed: {NAME_RULE}");
-    (!is_valid_name(name)).then(|| Violation { code: "bad_name", message: message() })
+    (!is_valid_name(name)).then(|| Violation::new("bad_name", message()).at(name))
 }

@@ -11,6 +11,18 @@ pub struct Violation {
     pub code: &'static str,
     /// The thing, the reason and the fix.
     pub message: String,
+    /// Where in a manifest it is, such as `presence.params.id`. It is empty if it is in none.
+    pub place: String,
+}
+
+impl Violation {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), place: String::new() }
+    }
+
+    pub(super) fn at(self, place: impl Into<String>) -> Self {
+        Self { place: place.into(), ..self }
+    }
 }
 
 impl fmt::Display for Violation {

@@ -163,7 +163,7 @@ impl ServiceBuilder {
             let mut problems = manifest.err().map_or(Vec::new(), |error| error.problems().to_vec());
             let message = "a layer wraps the lookups that are registered before it, and this one \
                            has none; call `layer` after them";
-            problems.push(Violation { code: "layer_unused", message: message.to_owned() });
+            problems.push(Violation::new("layer_unused", message));
             return Err(BuildError::new("service", &self.name, problems));
         }
         self.lookups.sort_by(|a, b| a.identity.name.cmp(&b.identity.name));

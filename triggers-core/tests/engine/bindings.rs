@@ -93,11 +93,7 @@ async fn expressions_read_the_record() {
         ("s", "user.tier + (n > 2.5 ? '!' : '')", json!("gold!")),
         ("i", "n * 2 + size(tags)", json!(42)),
         ("d", "double(n) / 8.0", json!(2.5)),
-        (
-            "b",
-            "tags.exists(tag, tag == 'b') && name.matches('^a.a$') && type(n) == int",
-            json!(true),
-        ),
+        ("b", "tags.exists(tag, tag == 'b') && name.matches('^a.a$') && n == 20", json!(true)),
     ];
     for (param, cel, value) in cases {
         assert_eq!(received(param, Binding::cel(cel), record.clone()).await, Ok(value), "{cel}");

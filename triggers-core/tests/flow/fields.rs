@@ -91,7 +91,9 @@ fn a_collision_is_a_field_that_any_path_provides() {
 
 #[test]
 fn a_binding_has_its_params_type() {
-    for fits in ["{field: n}", "{cel: 1.5}", "{cel: 'double(id)'}", "{cel: 'p_on ? n : 0.5'}"] {
+    for fits in
+        ["{field: n}", "{cel: 1.5}", "{cel: 'double(id)'}", "{cel: 'p_on ? double(n) : 0.5'}"]
+    {
         finds(&calling("players", "rank", &format!("score: {fits}")), &[]);
     }
     finds(&calling("players", "rank", "score: {field: id}"), &[(MISMATCH, "id")]);

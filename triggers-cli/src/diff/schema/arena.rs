@@ -5,13 +5,17 @@ use std::ptr;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use referencing::{Draft, Resolved, Resolver};
+use referencing::{Resolved, Resolver};
 use serde_json::Value;
 
+use super::documents::Survey;
+use super::keywords::Dialect;
 use super::variant::{Kind, NodeId, Variant};
 use crate::diff::change::Change;
 use crate::diff::rules::{self, Rule};
 
+/// The base URI of the files that are compared.
+pub const FOLDER: &str = "file:///compared/";
 /// The key of the stand-in for a document that was not fetched.
 pub const UNFETCHED: &str = "$unfetched";
 /// `$ref`, `allOf`, `anyOf` and `oneOf` within each other, on one value. Each takes stack.
@@ -21,25 +25,57 @@ const MAX_WORK: usize = 20_000_000;
 
 pub type VariantId = usize;
 
-/// A branch of a union as a key: its variants if they are few, else their address.
-pub type BranchKey = Result<Rc<[VariantId]>, *const [VariantId]>;
+/// A branch of a union, as a key.
+#[derive(PartialEq, Eq, Hash)]
+pub enum BranchKey {
+    Few(Rc<[VariantId]>),
+    /// Hashing these would cost as much as joining them, so their address stands for them.
+    Many(*const [VariantId]),
+}
 
 /// A value must fit at least one variant.
 #[derive(Clone, Default)]
 pub struct Form<'a> {
     pub variants: Rc<[VariantId]>,
+    pub hints: Hints<'a>,
+}
+
+/// What no validator checks, and a reader still acts on. The last two are OpenAPI's.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
     pub default: Option<&'a Value>,
+    pub is_nullable: bool,
+    pub discriminator: Option<&'a Value>,
+}
+
+impl<'a> Hints<'a> {
+    pub fn of(schema: &'a Value) -> Self {
+        Self {
+            default: schema.get("default"),
+            is_nullable: schema["nullable"] == true,
+            discriminator: schema.get("discriminator"),
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            default: self.default.or(other.default),
+            is_nullable: self.is_nullable || other.is_nullable,
+            discriminator: self.discriminator.or(other.discriminator),
+        }
+    }
 }
 
 struct Node<'a> {
     value: &'a Value,
     resolver: Resolver<'a>,
-    draft: Draft,
+    dialect: Dialect,
     form: Option<Form<'a>>,
     is_in_progress: bool,
 }
 
 pub struct Arena<'a> {
+    pub(super) survey: Survey<'a>,
     nodes: Vec<Node<'a>>,
     ids: HashMap<*const Value, NodeId>,
     /// The first six are the whole of each kind.
@@ -54,9 +90,10 @@ pub struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
-    pub fn new() -> Self {
+    pub fn new(survey: Survey<'a>) -> Self {
         let variants = Kind::ALL.map(|kind| Rc::new(Variant { kind, ..Variant::default() })).into();
         Self {
+            survey,
             nodes: Vec::new(),
             ids: HashMap::default(),
             variants,
@@ -70,44 +107,79 @@ impl<'a> Arena<'a> {
     }
 
     pub fn anything(&self) -> Form<'a> {
-        Form { variants: Rc::clone(&self.whole_kinds), default: None }
+        Form { variants: Rc::clone(&self.whole_kinds), hints: Hints::default() }
     }
 
     pub fn value(&self, node: NodeId) -> &'a Value {
         self.nodes[node].value
     }
 
-    /// Whether it is draft 7 or older, which ignores the siblings of `$ref`.
-    pub fn is_legacy(&self, node: NodeId) -> bool {
-        matches!(self.nodes[node].draft, Draft::Draft4 | Draft::Draft6 | Draft::Draft7)
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn dialect(&self, node: NodeId) -> Dialect {
+        self.nodes[node].dialect
+    }
+
+    /// `None` unless `value` has been reached as a schema.
+    pub fn dialect_of(&self, value: &Value) -> Option<Dialect> {
+        self.ids.get(&ptr::from_ref(value)).map(|&node| self.dialect(node))
+    }
+
+    /// Those of the node's keywords that its own draft reads.
+    pub fn keywords(&self, node: NodeId) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+        let (schema, dialect) = (self.value(node), self.dialect(node));
+        let is_bare_ref = dialect.ignores_siblings_of_ref() && schema.get("$ref").is_some();
+        let members = schema.as_object().into_iter().flatten().map(|(key, value)| (&**key, value));
+        members
+            .filter(move |(key, _)| if is_bare_ref { *key == "$ref" } else { dialect.reads(key) })
+    }
+
+    pub fn keyword(&self, node: NodeId, name: &str) -> Option<&'a Value> {
+        self.value(node).get(name)?;
+        self.keywords(node).find(|(key, _)| *key == name).map(|(_, value)| value)
     }
 
     pub fn resolved(&mut self, target: Resolved<'a>) -> NodeId {
-        let (value, resolver, draft) = target.into_inner();
-        self.node(value, resolver, draft)
+        let (value, resolver, _) = target.into_inner();
+        self.node(value, |_| resolver)
     }
 
     pub fn child(&mut self, parent: NodeId, value: &'a Value) -> NodeId {
-        let Node { resolver, draft, .. } = &self.nodes[parent];
-        let resolver = resolver
-            .in_subresource(draft.create_resource_ref(value))
-            .unwrap_or_else(|_| resolver.clone());
-        self.node(value, resolver, *draft)
+        let outer = self.nodes[parent].resolver.clone();
+        self.node(value, |dialect| {
+            let resource = dialect.0.unwrap_or_default().create_resource_ref(value);
+            outer.in_subresource(resource).unwrap_or(outer)
+        })
     }
 
-    fn node(&mut self, value: &'a Value, resolver: Resolver<'a>, draft: Draft) -> NodeId {
-        *self.ids.entry(ptr::from_ref(value)).or_insert_with(|| {
-            self.nodes.push(Node { value, resolver, draft, form: None, is_in_progress: false });
+    fn node(&mut self, value: &'a Value, resolver: impl FnOnce(Dialect) -> Resolver<'a>) -> NodeId {
+        *self.ids.entry(value).or_insert_with(|| {
+            let dialect = self.survey.dialects.get(&ptr::from_ref(value)).copied();
+            let (dialect, form) = (dialect.unwrap_or_default(), None);
+            let resolver = resolver(dialect);
+            self.nodes.push(Node { value, resolver, dialect, form, is_in_progress: false });
             self.nodes.len() - 1
         })
     }
 
-    /// What the node's `$ref` names, if it has one and that is among the files.
-    pub fn target(&mut self, node: NodeId) -> Option<NodeId> {
-        let target = self.nodes[node].resolver.lookup(self.value(node)["$ref"].as_str()?).ok()?;
-        target.contents().get(UNFETCHED).is_none().then(|| self.resolved(target))
+    /// What the node's reference under `keyword` names, if that is among the files.
+    pub fn target(&mut self, node: NodeId, keyword: &str) -> Option<NodeId> {
+        let reference = self.keyword(node, keyword)?.as_str()?;
+        // Sentry writes `file://name.json` for a file in the same folder.
+        let sibling = reference.strip_prefix("file://").filter(|name| !name.starts_with('/'));
+        let spellings =
+            sibling.into_iter().flat_map(|name| [name.to_owned(), format!("{FOLDER}{name}")]);
+        let resolver = &self.nodes[node].resolver;
+        let in_files = |reference: &str| {
+            resolver.lookup(reference).ok().filter(|it| it.contents().get(UNFETCHED).is_none())
+        };
+        let target = in_files(reference).or_else(|| { spellings }.find_map(|it| in_files(&it)))?;
+        Some(self.resolved(target))
     }
 
+    /// With an empty `place`, it is later named by the node's JSON pointer.
     pub fn problem(&mut self, rule: Rule, node: NodeId, place: &str, message: String) {
         self.problems.push(Change {
             rule,
@@ -121,7 +193,8 @@ impl<'a> Arena<'a> {
     pub fn spend(&mut self, work: usize) -> bool {
         if self.work <= MAX_WORK && self.work + work > MAX_WORK {
             let message = format!(
-                "the schemas take more than {MAX_WORK} steps to compare, as when many unions meet in an `allOf`"
+                "the schemas take more than {MAX_WORK} steps to compare, as when many unions meet \
+                 in an `allOf`"
             );
             self.problems.push(Change {
                 rule: rules::CHANGE_UNJUDGED,
@@ -163,22 +236,15 @@ impl<'a> Arena<'a> {
             return form.clone();
         }
         if self.nodes[node].is_in_progress {
-            self.problem(
-                rules::REF_UNRESOLVED,
-                node,
-                "$",
-                "a `$ref` leads back to itself without passing through a field or an item"
-                    .to_owned(),
-            );
+            let message =
+                "a `$ref` leads back to itself without passing through a field or an item";
+            self.problem(rules::REF_UNRESOLVED, node, "", message.to_owned());
             return self.anything();
         }
         if self.depth == MAX_DEPTH {
-            self.problem(
-                rules::CHANGE_UNJUDGED,
-                node,
-                "$",
-                format!("`$ref`, `allOf`, `anyOf` and `oneOf` nest more than {MAX_DEPTH} deep"),
-            );
+            let message =
+                format!("`$ref`, `allOf`, `anyOf` and `oneOf` nest more than {MAX_DEPTH} deep");
+            self.problem(rules::CHANGE_UNJUDGED, node, "", message);
             return self.anything();
         }
         (self.nodes[node].is_in_progress, self.depth) = (true, self.depth + 1);
@@ -199,17 +265,17 @@ impl<'a> Arena<'a> {
     }
 
     pub fn intersect(&mut self, a: &Form<'a>, b: &Form<'a>) -> Form<'a> {
-        let default = a.default.or(b.default);
+        let hints = a.hints.or(b.hints);
         let (a, b) = if b.variants == self.whole_kinds { (b, a) } else { (a, b) };
         if a.variants == self.whole_kinds
             || a.variants == b.variants
             || !self.spend(a.variants.len() * b.variants.len())
         {
-            return Form { variants: Rc::clone(&b.variants), default };
+            return Form { variants: Rc::clone(&b.variants), hints };
         }
         let pairs = a.variants.iter().flat_map(|&x| b.variants.iter().map(move |&y| (x, y)));
         let variants: Vec<_> = pairs.filter_map(|(x, y)| self.intersect_variants(x, y)).collect();
-        Form { variants: self.unite(variants), default }
+        Form { variants: self.unite(variants), hints }
     }
 
     fn intersect_variants(&mut self, x: VariantId, y: VariantId) -> Option<VariantId> {

@@ -3,80 +3,64 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use serde::de::IgnoredAny;
+
 use super::number::{Bound, Side};
 use super::variant::{Facet, Variant};
 use super::walk::{Place, Walk};
 use crate::diff::rules;
 
-/// Keywords that are well understood, though not ordered, so that a change in one is simply a change.
+/// Any change in one of these is a changed constraint. We do not work out which is the tighter.
 const CONSTRAINTS: [&str; 6] =
     ["pattern", "format", "multipleOf", "uniqueItems", "contentEncoding", "contentMediaType"];
 
 impl<'a> Walk<'_, 'a> {
     pub(super) fn bounds(&mut self, place: &Place<'a>, old: &Variant<'a>, new: &Variant<'a>) {
+        let show = |bound: Option<Bound>| match bound {
+            None => "none".to_owned(),
+            Some(Bound { limit, is_exclusive: true }) => format!("{limit} (exclusive)"),
+            Some(Bound { limit, .. }) => limit.to_string(),
+        };
         for side in Side::BOTH {
-            let (keyword, [was, is]) = (
-                new.kind.bound_keywords()[side as usize],
-                [old, new].map(|variant| variant.bounds[side as usize]),
-            );
-            let show = |bound: Option<Bound>| {
-                bound.map_or("none".to_owned(), |bound| {
-                    format!(
-                        "{}{}",
-                        bound.limit,
-                        if bound.is_exclusive { ", exclusive," } else { "" }
-                    )
-                })
-            };
-            if was != is {
-                let effect = if side.tighter(was, is) == is {
-                    "refuses what old writers send"
-                } else {
-                    "allows what old readers refuse"
-                };
-                self.report(
-                    rules::CONSTRAINT_CHANGED,
-                    place,
-                    &format!("/{keyword}"),
-                    format!(
-                        "has a new `{keyword}` that {effect}: it was {} and is now {}",
-                        show(was),
-                        show(is).trim_end_matches(',')
-                    ),
-                );
+            let [was, is] = [old, new].map(|variant| variant.bounds[side as usize]);
+            if was == is {
+                continue;
             }
+            let effect = if side.tighter(was, is) == is {
+                "refuses what old writers send"
+            } else {
+                "allows what old readers refuse"
+            };
+            let (keyword, was, is) =
+                (new.kind.bound_keywords()[side as usize], show(was), show(is));
+            let change =
+                format!("has a new `{keyword}` that {effect}: it was {was} and is now {is}");
+            self.report(rules::CONSTRAINT_CHANGED, place, &format!("/{keyword}"), &change);
         }
     }
 
     pub(super) fn values(&mut self, place: &Place<'a>, old: &Variant<'a>, new: &Variant<'a>) {
-        match (&old.values, &new.values) {
-            (None, None) => {}
-            (Some(_), None) => self.report(
-                rules::CONSTRAINT_CHANGED,
-                place,
-                "/enum",
-                format!("was one of a list of values, and is now any {}", new.type_name()),
-            ),
-            (None, Some(_)) => self.report(
-                rules::CONSTRAINT_CHANGED,
-                place,
-                "/enum",
-                format!("was any {}, and is now one of a list of values", old.type_name()),
-            ),
-            (Some(old), Some(new)) => {
-                for (rule, values, verb) in [
-                    (rules::ENUM_VALUE_REMOVED, old.difference(new), "lost"),
-                    (rules::ENUM_VALUE_ADDED, new.difference(old), "gained"),
-                ] {
-                    values.for_each(|value| {
-                        self.report(
-                            rule,
-                            place,
-                            &format!("={}", value.trim_matches('"')),
-                            format!("has {verb} the value {value}"),
-                        )
-                    });
-                }
+        let (Some(before), Some(after)) = (&old.values, &new.values) else {
+            let [was, is] = [old, new].map(|variant| match variant.values {
+                Some(_) => "one of a list of values".to_owned(),
+                None => format!("any {}", variant.type_name()),
+            });
+            if old.values != new.values {
+                let change = format!("was {was}, and is now {is}");
+                self.report(rules::CONSTRAINT_CHANGED, place, "/enum", &change);
+            }
+            return;
+        };
+        for (rule, values, verb) in [
+            (rules::ENUM_VALUE_REMOVED, before.difference(after), "lost"),
+            (rules::ENUM_VALUE_ADDED, after.difference(before), "gained"),
+        ] {
+            for value in values {
+                // Text keeps its quotes only where it could be taken for another value, as "1" can.
+                let bare = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+                let bare = bare.filter(|bare| serde_json::from_str::<IgnoredAny>(bare).is_err());
+                let detail = format!("={}", bare.unwrap_or(value));
+                self.report(rule, place, &detail, &format!("has {verb} the value {value}"));
             }
         }
     }
@@ -93,38 +77,24 @@ impl<'a> Walk<'_, 'a> {
             if keyword == "oneOf" && has_new_members {
                 continue;
             }
-            let [old, new] = [old, new].map(|facets| {
-                &facets[facets.partition_point(|facet| facet.keyword < keyword)
-                    ..facets.partition_point(|facet| facet.keyword <= keyword)]
-            });
-            let outline = |facets: &[Facet<'a>]| {
-                Vec::from_iter(
-                    facets.iter().map(|facet| (facet.literal.clone(), facet.subschemas.len())),
-                )
+            let [old, new] = [old, new]
+                .map(|all| Vec::from_iter(all.iter().filter(|facet| facet.keyword == keyword)));
+            let are_alike = |(a, b): (&&Facet<'a>, &&Facet<'a>)| {
+                a.literal == b.literal && a.subschemas.len() == b.subschemas.len()
             };
-            if outline(old) == outline(new) {
+            let detail = format!("/{keyword}");
+            if old.len() == new.len() && old.iter().zip(&new).all(are_alike) {
                 old.iter().zip(new).for_each(|(old, new)| self.subschemas(place, old, new));
             } else if CONSTRAINTS.contains(&keyword) {
-                let show = |facets: &[Facet<'a>]| {
-                    facets
-                        .iter()
-                        .map(|facet| facet.literal.clone())
-                        .reduce(|a, b| format!("{a} and {b}"))
-                        .unwrap_or("none".to_owned())
-                };
-                self.report(
-                    rules::CONSTRAINT_CHANGED,
-                    place,
-                    &format!("/{keyword}"),
-                    format!("has a new `{keyword}`: it was {} and is now {}", show(old), show(new)),
-                );
+                let [was, is] = [old, new].map(|facets| {
+                    let literals: Vec<_> = facets.iter().map(|facet| &*facet.literal).collect();
+                    if literals.is_empty() { "none".to_owned() } else { literals.join(" and ") }
+                });
+                let change = format!("has a new `{keyword}`: it was {was} and is now {is}");
+                self.report(rules::CONSTRAINT_CHANGED, place, &detail, &change);
             } else {
-                self.report(
-                    rules::CHANGE_UNJUDGED,
-                    place,
-                    &format!("/{keyword}"),
-                    format!("has a change in `{keyword}`, which cannot be judged"),
-                );
+                let change = format!("has a change in `{keyword}`, which cannot be judged");
+                self.report(rules::CHANGE_UNJUDGED, place, &detail, &change);
             }
         }
     }
@@ -132,8 +102,8 @@ impl<'a> Walk<'_, 'a> {
     fn subschemas(&mut self, place: &Place<'a>, old: &Facet<'a>, new: &Facet<'a>) {
         let place = match new.keyword {
             // These hold a map's values, where a change means what it does anywhere.
-            "patternProperties" | "additionalProperties" => place.join("{}", &[]),
-            "propertyNames" => place.join("{key}", &[]),
+            "patternProperties" | "additionalProperties" => place.inside("{}", &[]),
+            "propertyNames" => place.inside("{key}", &[]),
             keyword => place.under(keyword),
         };
         // The variants of a union share its facets.

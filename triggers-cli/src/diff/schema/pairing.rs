@@ -1,6 +1,6 @@
 //! Finds which member of an old union has become which of the new.
 //!
-//! This is a guess. Every pair is then compared in full, so a wrong one can only show more changes.
+//! This is a guess. Each pair is then compared in full, so a wrong one can only show more changes.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};

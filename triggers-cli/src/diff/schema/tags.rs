@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::arena::Arena;
 use super::number::canonical;
-use super::variant::Variant;
+use super::variant::{NodeId, Variant};
 
 /// A variant, and the number of the branch that it is from.
 type Member<'a> = (usize, Rc<Variant<'a>>);
@@ -70,29 +70,31 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// At least the values that a field may have. It takes no normal form, which for a
-    /// recursive union would be the one that is being made.
-    fn tag_values(&mut self, variant: &Variant<'a>, name: &str) -> Option<BTreeSet<String>> {
+    /// A set that holds every value that a field may have. It works on keywords, because for a
+    /// recursive union the field's normal form may be the very one that is being made.
+    pub(super) fn tag_values(
+        &mut self,
+        variant: &Variant<'a>,
+        name: &str,
+    ) -> Option<BTreeSet<String>> {
+        variant.fields.get(name)?.iter().find_map(|&node| self.listed_values(node))
+    }
+
+    fn listed_values(&mut self, mut node: NodeId) -> Option<BTreeSet<String>> {
         const HOPS: usize = 8;
-        let field = variant.fields.get(name)?;
-        field.iter().find_map(|&start| {
-            let mut node = start;
-            for _ in 0..HOPS {
-                let schema = self.value(node);
-                node = match (schema.get("const"), &schema["enum"], schema["allOf"].get(0)) {
-                    _ if self.is_legacy(node) && schema.get("$ref").is_some() => {
-                        self.target(node)?
-                    }
-                    (Some(only), ..) => return Some([canonical(only)].into()),
-                    (_, Value::Array(values), _) => {
-                        return Some(values.iter().map(canonical).collect());
-                    }
-                    (.., Some(part)) => self.child(node, part),
-                    _ => self.target(node)?,
-                };
+        for _ in 0..HOPS {
+            if let Some(only) = self.keyword(node, "const") {
+                return Some([canonical(only)].into());
             }
-            None
-        })
+            if let Some(Value::Array(values)) = self.keyword(node, "enum") {
+                return Some(values.iter().map(canonical).collect());
+            }
+            node = match self.keyword(node, "allOf").and_then(|parts| parts.get(0)) {
+                Some(part) => self.child(node, part),
+                None => self.target(node, "$ref")?,
+            };
+        }
+        None
     }
 
     /// Those of the fields with these `names` that have one value.
@@ -117,10 +119,11 @@ fn own_claims<'a>(
 ) -> Option<BTreeSet<String>> {
     let mut owners = BTreeMap::new();
     for (branch, variant) in members {
-        claims(variant)?
-            .into_iter()
-            .all(|claim| *owners.entry(claim).or_insert(branch) == branch)
-            .then_some(())?;
+        for claim in claims(variant)? {
+            if *owners.entry(claim).or_insert(branch) != branch {
+                return None;
+            }
+        }
     }
     Some(owners.into_keys().collect())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::arena::{Arena, Form, VariantId};
 use super::variant::{Facet, Kind, NodeId, Variant};
@@ -11,7 +11,9 @@ use super::variant::{Facet, Kind, NodeId, Variant};
 const CONDITIONAL: [&str; 6] =
     ["anyOf", "contains", "dependentSchemas", "if", "oneOf", "patternProperties"];
 const IN_PLACE: [&str; 7] = ["allOf", "anyOf", "dependentSchemas", "else", "if", "oneOf", "then"];
-const EVALUATING: [&str; 8] = [
+const BY_NAME: [&str; 3] = ["dependentSchemas", "patternProperties", "properties"];
+const EVALUATING: [&str; 9] = [
+    "additionalItems",
     "additionalProperties",
     "contains",
     "items",
@@ -36,7 +38,7 @@ impl<'a> Arena<'a> {
         let (parts, literal) = self.outline(node);
         let is_conditional = parts
             .iter()
-            .any(|&part| CONDITIONAL.iter().any(|keyword| self.value(part).get(keyword).is_some()));
+            .any(|&part| CONDITIONAL.iter().any(|keyword| self.keyword(part, keyword).is_some()));
         let facet = Facet {
             keyword,
             literal,
@@ -50,47 +52,43 @@ impl<'a> Arena<'a> {
             }
             _ => Some(id),
         };
-        Form { variants: form.variants.iter().filter_map(apply).collect(), default: form.default }
+        Form { variants: form.variants.iter().filter_map(apply).collect(), hints: form.hints }
     }
 
     /// The subschemas that apply in place, from `root` on, and a text of how they are joined and
     /// of what each evaluates.
     fn outline(&mut self, root: NodeId) -> (Vec<NodeId>, String) {
-        let (mut parts, mut numbers, mut text, mut next) =
-            (vec![root], HashMap::from([(root, 0)]), String::new(), 0);
-        while let Some(&part) = parts.get(next).filter(|_| self.spend(10)) {
+        let (mut parts, mut numbers) = (vec![root], HashMap::from([(root, 0)]));
+        let (mut text, mut next) = (String::new(), 0);
+        while next < parts.len() && self.spend(10) {
+            let part = parts[next];
             next += 1;
-            let mut children = Vec::from_iter(self.target(part));
-            for (keyword, value) in self.value(part).as_object().into_iter().flatten() {
-                let is_in_place = IN_PLACE.contains(&&**keyword);
-                let by_name = value.as_object().filter(|_| {
-                    ["dependentSchemas", "patternProperties", "properties"].contains(&&**keyword)
-                });
-                let members: Vec<&Value> = by_name
-                    .map(|members| members.values().collect())
-                    .or(value.as_array().map(Vec::from_iter))
-                    .unwrap_or(vec![value]);
-                if is_in_place || EVALUATING.contains(&&**keyword) {
-                    text += &format!(
-                        "{keyword}{}{:?}",
-                        members.len(),
-                        Vec::from_iter(by_name.into_iter().flat_map(Map::keys))
-                    );
+            let mut children = Vec::new();
+            for (keyword, value) in self.keywords(part) {
+                if keyword.starts_with('$') {
+                    children.extend(self.target(part, keyword));
+                    continue;
                 }
-                children.extend(
-                    members
-                        .into_iter()
-                        .filter(|_| is_in_place)
-                        .map(|member| self.child(part, member)),
-                );
+                let (names, members): (Vec<_>, Vec<_>) = match value {
+                    Value::Object(members) if BY_NAME.contains(&keyword) => members.iter().unzip(),
+                    Value::Array(members) => (Vec::new(), members.iter().collect()),
+                    _ => (Vec::new(), vec![value]),
+                };
+                if IN_PLACE.contains(&keyword) || EVALUATING.contains(&keyword) {
+                    text += &format!("{keyword}{}{names:?}", members.len());
+                }
+                if IN_PLACE.contains(&keyword) {
+                    children.extend(members.into_iter().map(|member| self.child(part, member)));
+                }
             }
-            let mut number = |child| {
-                *numbers.entry(child).or_insert_with(|| {
+            for child in children {
+                let number = *numbers.entry(child).or_insert(parts.len());
+                if number == parts.len() {
                     parts.push(child);
-                    parts.len() - 1
-                })
-            };
-            text += &format!("{:?};", Vec::from_iter(children.into_iter().map(&mut number)));
+                }
+                text += &format!(" {number}");
+            }
+            text.push(';');
         }
         (parts, text)
     }

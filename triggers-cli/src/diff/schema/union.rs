@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::arena::{Arena, Form, VariantId};
+use super::arena::{Arena, BranchKey, Form, Hints, VariantId};
 use super::tags::Overlap;
 use super::variant::{AllOf, Facet, Kind, Variant};
 
 impl<'a> Arena<'a> {
-    /// Halves the list, since adding one part at a time would copy the first for each of the others.
+    /// Halves the list, since adding one part at a time would copy the first part again and again.
     pub(super) fn all(&mut self, parts: &[Form<'a>]) -> Form<'a> {
         match parts {
             [] => self.anything(),
@@ -22,17 +22,17 @@ impl<'a> Arena<'a> {
 
     pub(super) fn choice(&mut self, branches: &[AllOf], is_exclusive: bool) -> Form<'a> {
         let forms: Vec<_> = branches.iter().map(|branch| self.form(branch)).collect();
-        let default = forms.iter().find_map(|form| form.default);
+        let hints = forms.iter().map(|form| form.hints).fold(Hints::default(), Hints::or);
         let is_large = |form: &Form<'a>| form.variants.len() > Kind::ALL.len();
         if !forms.iter().any(is_large) {
-            return Form { variants: self.join(branches, &forms, is_exclusive), default };
+            return Form { variants: self.join(branches, &forms, is_exclusive), hints };
         }
         // Many fields may each be an optional of one large union.
         let key = |form: &Form<'a>| {
             if is_large(form) {
-                Err(Rc::as_ptr(&form.variants))
+                BranchKey::Many(Rc::as_ptr(&form.variants))
             } else {
-                Ok(Rc::clone(&form.variants))
+                BranchKey::Few(Rc::clone(&form.variants))
             }
         };
         let key = (forms.iter().map(key).collect(), is_exclusive);
@@ -42,10 +42,10 @@ impl<'a> Arena<'a> {
             .cloned()
             .unwrap_or_else(|| self.join(branches, &forms, is_exclusive));
         self.choices.insert(key, Rc::clone(&variants));
-        Form { variants, default }
+        Form { variants, hints }
     }
 
-    /// A `oneOf` is an `anyOf` where no value can fit two branches. Where one might, it is a facet too.
+    /// If no value can fit two branches, a `oneOf` is an `anyOf`. Otherwise it is a facet as well.
     fn join(
         &mut self,
         branches: &[AllOf],
@@ -84,49 +84,34 @@ impl<'a> Arena<'a> {
         self.unite(variants.into_iter().map(|(_, id)| id).collect())
     }
 
-    /// Joins plain lists of values into one, and drops each variant that a wider one takes in.
+    /// Joins plain lists of values into one, and drops each scalar that a wider one takes in. An
+    /// object or an array is kept, since an SDK generates a type for it all the same.
     pub(super) fn unite(&mut self, mut ids: Vec<VariantId>) -> Rc<[VariantId]> {
         ids.sort_unstable_by_key(|&id| (self.variant(id).kind, id));
         ids.dedup();
-        if ids.iter().map(|&id| self.variant(id).kind).is_sorted_by(|a, b| a < b) {
-            return ids.into();
-        }
+        let members: Vec<_> = ids.iter().map(|&id| (id, self.variant(id))).collect();
         let mut united = Vec::new();
-        for kind in Kind::ALL {
-            let mut group: Vec<_> = ids
-                .iter()
-                .map(|&id| (id, self.variant(id)))
-                .filter(|(_, variant)| variant.kind == kind)
-                .collect();
-            if let Some((widest, is_integer)) = group
-                .iter()
-                .find(|(_, variant)| variant.is_plain() && variant.values.is_none())
-                .map(|(id, variant)| (*id, variant.is_integer))
-            {
-                group.retain(|(id, variant)| *id == widest || (is_integer && !variant.is_integer));
-            }
-            let (lists, others): (Vec<_>, Vec<_>) = group
-                .into_iter()
-                .partition(|(_, variant)| variant.is_plain() && variant.values.is_some());
-            united.extend(others.iter().map(|(id, _)| id));
-            united.extend(match &lists[..] {
-                [] => None,
-                [(only, _)] => Some(*only),
-                [(_, first), ..] => {
-                    let values = lists
-                        .iter()
-                        .filter_map(|(_, list)| list.values.as_ref())
-                        .flatten()
-                        .cloned()
-                        .collect();
-                    self.add(Variant {
-                        kind,
-                        origin: first.origin,
-                        values: Some(values),
-                        ..Variant::default()
-                    })
+        for group in members.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
+            let kind = group[0].1.kind;
+            let widest = group.iter().find(|(_, it)| it.is_plain() && it.values.is_none());
+            let mut lists = Vec::new();
+            for (id, variant) in group {
+                let is_covered = widest.is_some_and(|(widest_id, widest)| {
+                    id != widest_id && (variant.is_integer || !widest.is_integer)
+                });
+                match &variant.values {
+                    _ if is_covered && !matches!(kind, Kind::Array | Kind::Object) => {}
+                    Some(values) if variant.is_plain() => lists.push((*id, values)),
+                    _ => united.push(*id),
                 }
-            });
+            }
+            if let [(first, _), _, ..] = lists[..] {
+                let values = Some(lists.iter().flat_map(|(_, it)| it.iter().cloned()).collect());
+                let origin = self.variant(first).origin;
+                united.extend(self.add(Variant { kind, origin, values, ..Variant::default() }));
+            } else {
+                united.extend(lists.first().map(|(only, _)| only));
+            }
         }
         united.into()
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::number::{Bound, Number, Side};
+use super::number::{Bound, Number, Side, canonical};
 
 pub type NodeId = usize;
 
@@ -120,6 +120,16 @@ impl<'a> Variant<'a> {
 
     pub fn item(&self, index: usize) -> &AllOf {
         self.prefix.get(index).unwrap_or(&self.rest)
+    }
+
+    /// Applies an `enum` or a `const`.
+    pub fn limit_to(&mut self, listed: &[Value]) {
+        let of_this_kind = listed.iter().filter(|value| Kind::of(value) == self.kind);
+        let mut values: BTreeSet<_> = of_this_kind.map(canonical).collect();
+        if let Some(earlier) = &self.values {
+            values.retain(|value| earlier.contains(value));
+        }
+        self.values = Some(values);
     }
 
     pub fn with_facet(&self, facet: &Facet<'a>) -> Self {

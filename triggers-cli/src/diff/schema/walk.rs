@@ -1,5 +1,6 @@
 //! Walks two normal forms together, nearest places first.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -7,11 +8,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::arena::{Arena, Form, VariantId};
 use super::pairing::Fingerprints;
-use super::variant::{AllOf, Kind, NodeId};
-use crate::diff::change::Change;
+use super::variant::{AllOf, Kind, NodeId, Variant};
+use crate::diff::change::{Change, digest};
 use crate::diff::rules::{self, Rule};
 
-/// Through references a path has no end, so only its tail is kept.
+/// Through references a path has no end, so its start gives way to a digest of that start.
 const MAX_PATH_BYTES: usize = 300;
 
 #[derive(Clone)]
@@ -21,6 +22,8 @@ pub(super) struct Place<'a> {
     node: NodeId,
     /// Under a keyword such as `not`, even a new optional field cannot be judged.
     pub(super) under: Option<&'a str>,
+    /// Whether it is a whole message, and not a field or an item of one.
+    pub(super) is_top: bool,
 }
 
 impl<'a> Place<'a> {
@@ -28,14 +31,32 @@ impl<'a> Place<'a> {
         Self { under: self.under.or(Some(keyword)), ..self.clone() }
     }
 
-    pub(super) fn join(&self, step: &str, nearest: &[NodeId]) -> Self {
-        let mut path =
-            if self.under.is_some() { self.path.clone() } else { format!("{}{step}", self.path) };
-        if path.len() > MAX_PATH_BYTES {
-            path.replace_range(..path.ceil_char_boundary(path.len() - MAX_PATH_BYTES), "..");
-        }
-        Self { path, node: nearest.first().copied().unwrap_or(self.node), under: self.under }
+    pub(super) fn field(&self, name: &str, object: &Variant<'a>) -> Self {
+        self.inside(&format!(".{}", quoted(name)), object.fields.get(name).map_or(&[], |it| it))
     }
+
+    pub(super) fn inside(&self, step: &str, nearest: &[NodeId]) -> Self {
+        Self { is_top: false, ..self.join(step, nearest) }
+    }
+
+    pub(super) fn join(&self, step: &str, nearest: &[NodeId]) -> Self {
+        let mut path = self.path.clone();
+        if self.under.is_none() {
+            path += step;
+        }
+        if path.len() > MAX_PATH_BYTES {
+            let (start, tail) =
+                path.split_at(path.ceil_char_boundary(path.len() - MAX_PATH_BYTES / 2));
+            path = format!("{}..{tail}", digest(start));
+        }
+        Self { path, node: nearest.first().copied().unwrap_or(self.node), ..*self }
+    }
+}
+
+/// A name as a step of a place. It is quoted if it could be taken for several steps.
+pub(super) fn quoted(name: &str) -> Cow<'_, str> {
+    let is_plain = !matches!(name, "" | "$") && !name.contains(['.', '/', '[', '(', '{', '=', '"']);
+    if is_plain { name.into() } else { format!("{name:?}").into() }
 }
 
 struct Step<'a> {
@@ -71,13 +92,16 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    pub fn compare(&mut self, path: &str, old: NodeId, new: NodeId) {
-        self.descend(Place { path: path.to_owned(), node: new, under: None }, &[old], &[new], true);
+    pub fn start_at(&mut self, path: &str, old: NodeId, new: NodeId) {
+        let place = Place { path: path.to_owned(), node: new, under: None, is_top: true };
+        self.descend(place, &[old], &[new], true);
     }
 
-    pub fn finish(mut self) -> Vec<Change> {
+    /// Compares all that the starts so far lead to.
+    pub fn run(&mut self) -> Vec<Change> {
         while let Some(Step { place, old, new, has_default }) = self.steps.pop_front() {
             let (old, new) = (self.arena.form(&old), self.arena.form(&new));
+            self.openapi(&place, &old, &new);
             if has_default {
                 self.defaults(&place, &old, &new);
             }
@@ -96,7 +120,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             self.unions(&place, &old, &new);
         }
-        self.changes
+        std::mem::take(&mut self.changes)
     }
 
     pub(super) fn descend(
@@ -111,20 +135,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    /// `detail` tells apart several changes at one place, and `predicate` follows the place's name.
-    pub(super) fn report(
-        &mut self,
-        rule: Rule,
-        place: &Place<'a>,
-        detail: &str,
-        predicate: String,
-    ) {
+    /// `detail` tells apart several changes at one place, and `change` follows the place's name.
+    pub(super) fn report(&mut self, rule: Rule, place: &Place<'a>, detail: &str, change: &str) {
         let (path, at) = (&place.path, Some(std::ptr::from_ref(self.arena.value(place.node))));
         self.changes.push(match place.under {
             None => Change {
                 rule,
                 place: format!("{path}{detail}"),
-                message: format!("{path} {predicate}"),
+                message: format!("{path} {change}"),
                 at,
             },
             Some(keyword) => Change {

@@ -106,12 +106,6 @@ async fn bench(only: Option<&str>) {
     let server = Server::start();
     let wanted = |name| only.is_none_or(|only| only == name);
     let two = &["triggers", "Go"];
-    if only == Some("quick") {
-        heading("The two headline rows");
-        for lookup in ["wait", "ready"] {
-            compare(&server, lookup, Pace::InFlight(64), two).await;
-        }
-    }
     if wanted("wait") {
         heading("A handler that waits for another task");
         let all = ["triggers", "Go", "by hand", "triggers, logging", "triggers, 1,000 lookups"];

@@ -23,7 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let error = own.find(|event| event["message"]["level"] == "error");
         let outcome = match (program, error) {
             (Some(program), _) => run(program)?,
-            (_, Some(error)) => json!({"verdict": "refused", "reason": error["message"]["message"]}),
+            (_, Some(error)) => {
+                json!({"verdict": "refused", "reason": error["message"]["message"]})
+            }
             (None, None) => return Err(format!("cargo did not compile the case {name}").into()),
         };
         cases.insert(name.to_owned(), outcome);
