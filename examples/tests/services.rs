@@ -91,7 +91,12 @@ async fn a_replayed_create_prize_writes_once() {
     };
     let (client, first_run) = (server.client().await, serve());
     let call = async |lookup, amount| {
-        let params = json!({"idempotency_key": "k", "player_id": "6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11", "kind": "cash", "amount": amount});
+        let params = json!({
+            "idempotency_key": "k",
+            "player_id": "6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11",
+            "kind": "cash",
+            "amount": amount,
+        });
         request(&client, "spark_bonus", lookup, json!({"params": params})).await.unwrap()
     };
     assert_eq!(call("prize_state", 5).await, json!({"found": false}));

@@ -16,7 +16,8 @@ use crate::report::{Finding, Report, Severity, counted};
 pub enum Command {
     /// Report everything that would block a release
     #[command(
-        after_help = "Example:\n  triggers flow check flows/ --manifest players.json --manifest prizes.json"
+        after_help = "Example:\n  triggers flow check flows/ --manifest players.json --manifest \
+            prizes.json"
     )]
     Check {
         /// A YAML or JSON file, or a folder of them

@@ -29,7 +29,7 @@
 //! |---|---|
 //! | none | The derives and the codec, with no async runtime |
 //! | `manifest` | `Manifest`: builds, reads and hashes a manifest, with no async runtime |
-//! | `flow` | `flow`: checks a flow before release and lists a node's fields, with no async runtime |
+//! | `flow` | `flow`: checks a flow and lists a node's fields, with no async runtime |
 //! | `service` | `Service`: registers handlers, and answers in process or over NATS |
 //! | `client` | `Client`: makes a typed call, with the contract's timeout, breaker and metrics |
 //! | `engine` | `engine`: runs a flow's lookup node; it includes `client` and `flow` |

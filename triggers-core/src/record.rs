@@ -9,7 +9,8 @@ use crate::wire::{InputField, ReplyError, RequestError};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a lookup's params: it does not derive `LookupParams`",
     label = "takes `{Self}` as its params",
-    note = "params are one struct with named fields, taken by value; put `#[derive(LookupParams)]` on it"
+    note = "params are one struct with named fields, taken by value; put \
+        `#[derive(LookupParams)]` on it"
 )]
 pub trait LookupParams: Sized + 'static {
     /// The declared params, in declaration order.

@@ -70,7 +70,7 @@ pub fn derive_result(input: TokenStream) -> TokenStream {
 ///
 /// | `#[manifest(..)]` | On | Effect |
 /// |---|---|---|
-/// | `display` | newtype | A `string`, through its own `Display` and `FromStr`; if it has neither, through the inner type's |
+/// | `display` | newtype | A `string`, by its own `Display` and `FromStr`, or else its field's |
 /// | `display` | its field | A `string`, through the inner type's `Display` and `FromStr` |
 /// | `via = Adapter` | newtype, or its field | Converts an inner type from another crate |
 /// | `display` | enum | A `string`, through its own `Display` and `FromStr` |

@@ -27,7 +27,8 @@ mod serving {}
 /// let read = |path| std::fs::read_to_string(format!("../target/released/{path}")).unwrap();
 /// let pins = read("triggers-core/tests/golden/v1/pins.json");
 /// assert_eq!(json!(from_str::<Pins>(&pins)?), from_str::<Value>(&pins)?);
-/// for manifest in ["examples/presence.manifest.json", "examples/loyalty/manifest.json"].map(read) {
+/// let manifests = ["examples/presence.manifest.json", "examples/loyalty/manifest.json"];
+/// for manifest in manifests.map(read) {
 ///     assert_eq!(json!(from_str::<Manifest>(&manifest)?), from_str::<Value>(&manifest)?);
 /// }
 /// # Ok::<_, serde_json::Error>(())

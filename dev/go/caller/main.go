@@ -39,7 +39,8 @@ func call(conn *nats.Conn, record map[string]any) {
 	body := must(json.Marshal(request{params}))
 	message := must(conn.Request("triggers.v2.service.players.lookup.presence", body, time.Second))
 	var answer reply
-	if err := json.Unmarshal(message.Data, &answer); err != nil || answer.Found == nil || !*answer.Found {
+	err = json.Unmarshal(message.Data, &answer)
+	if err != nil || answer.Found == nil || !*answer.Found {
 		log.Fatalf("unexpected reply %s", message.Data)
 	}
 	record["presence_is_active"] = answer.Fields["is_active"].(bool)

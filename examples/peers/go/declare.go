@@ -49,7 +49,8 @@ func deriveResult(result reflect.Type) ([]field, error) {
 	for _, f := range fields {
 		isPointer := f.source.Type.Kind() == reflect.Pointer
 		if f.omitEmpty != isPointer || f.Required == isPointer {
-			err = errors.Join(err, fmt.Errorf("result field %q: an optional is a pointer with omitempty, and nothing else", f.Name))
+			const rule = "an optional is a pointer with omitempty, and nothing else"
+			err = errors.Join(err, fmt.Errorf("result field %q: %s", f.Name, rule))
 		}
 	}
 	return fields, err

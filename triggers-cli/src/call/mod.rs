@@ -40,7 +40,7 @@ pub struct Call {
     /// The prefix of the merged fields [default: the lookup's name]
     #[arg(long, value_name = "NAME")]
     lookup_ref: Option<String>,
-    /// Call N times in turn, and cost the handler against the timeout. One that writes does so N times
+    /// Call N times in turn, and time the handler. A lookup that writes does so N times
     #[arg(long, value_name = "N")]
     repeat: Option<NonZeroU32>,
     #[command(flatten)]
@@ -60,15 +60,11 @@ impl Call {
         let manifests = files::manifests(&self.manifest, Some(&self.service))?;
         let declaration = self.declaration(&manifests)?;
         block_on(async {
-            match self.repeat {
-                None => Ok(once(&self.connect(declaration, limits).await?, limits).await),
-                Some(calls) => Ok(repeat::run(
-                    &self.connect(declaration, repeat::patient_limits()?).await?,
-                    calls,
-                    limits,
-                )
-                .await),
-            }
+            let Some(calls) = self.repeat else {
+                return Ok(once(&self.connect(declaration, limits).await?, limits).await);
+            };
+            let caller = self.connect(declaration, repeat::patient_limits()?).await?;
+            Ok(repeat::run(&caller, calls, limits).await)
         })
     }
 
@@ -116,12 +112,9 @@ impl Call {
             params: &bindings,
         });
         let node = node.map_err(|error| {
-            error
-                .problems()
-                .iter()
-                .fold(Finding::failure("this lookup cannot be called"), |failure, problem| {
-                    failure.help(&problem.message)
-                })
+            let mut failure = Finding::failure("this lookup cannot be called");
+            failure.help.extend(error.problems().iter().map(|problem| problem.message.clone()));
+            failure
         })?;
         Ok(Caller { engine, node, params })
     }

@@ -43,10 +43,10 @@ pub(super) async fn run(caller: &Caller, calls: NonZeroU32, limits: Limits) -> R
     report.set("calls", calls);
     for (label, (count, outcome)) in &results {
         report.row([*label, &count.to_string()]);
-        report.findings.extend(
-            (outcome.port() == Port::Failed)
-                .then(|| failed(outcome, &format!("{count} of {calls} calls left by `failed`: "))),
-        );
+        if outcome.port() == Port::Failed {
+            let share = format!("{count} of {calls} calls left by `failed`: ");
+            report.findings.push(failed(outcome, &share));
+        }
     }
     report.set(
         "results",
@@ -72,7 +72,8 @@ pub(super) async fn run(caller: &Caller, calls: NonZeroU32, limits: Limits) -> R
     report.set("timeout_ms", timeout(limits).as_millis());
     if longest_streak >= limits.breaker_trip() {
         let message = format!(
-            "{longest_streak} calls in a row were over the timeout, which opens an engine's breaker for every flow and tenant"
+            "{longest_streak} calls in a row were over the timeout, which opens an engine's \
+             breaker for every flow and tenant"
         );
         report.findings.push(Finding::new(Severity::Warning, "lookup_breaker_open", message));
     }

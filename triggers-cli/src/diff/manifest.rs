@@ -17,65 +17,46 @@ pub fn compare<'a>(
 ) -> Vec<Change> {
     let whole = written(usize::MAX);
     let mut changes = Changes { list: Vec::new(), at: whole };
-    if old.service != new.service {
-        changes.add(
-            rules::SERVICE_REMOVED,
-            &old.service,
-            format!(
-                "service {:?} is renamed to {:?}, which changes every subject",
-                old.service, new.service
-            ),
-        );
+    let (was, is) = (&old.service, &new.service);
+    if was != is {
+        let message = format!("service {was:?} is renamed to {is:?}, which changes every subject");
+        changes.add(rules::SERVICE_REMOVED, was, message);
     }
     let nodes = (old.supports_nodes != new.supports_nodes).then_some("supports_nodes");
     for key in nodes.into_iter().chain(changed_keys(&old.extra, &new.extra)) {
         changes.add(rules::OUTSIDE_LOOKUPS, key, format!("the manifest's {key:?} has changed"));
     }
 
-    let (before, after) = (
-        by_name(&old.runtime_lookups, |lookup| &lookup.name),
-        by_name(&new.runtime_lookups, |lookup| &lookup.name),
-    );
-    for Declaration { name, .. } in
-        old.runtime_lookups.iter().filter(|lookup| !after.contains_key(&*lookup.name))
-    {
-        changes.add(rules::LOOKUP_REMOVED, name, format!("lookup {name:?} is removed"));
+    let [before, after] = [old, new].map(|side| by_name(&side.runtime_lookups, |it| &it.name));
+    for Declaration { name, .. } in &old.runtime_lookups {
+        if !after.contains_key(&**name) {
+            changes.add(rules::LOOKUP_REMOVED, name, format!("lookup {name:?} is removed"));
+        }
     }
-    for (index, lookup) in new.runtime_lookups.iter().enumerate() {
+    for (index, lookup @ Declaration { name, .. }) in new.runtime_lookups.iter().enumerate() {
         changes.at = written(index);
-        let previous = before.get(&*lookup.name);
+        let previous = before.get(&**name).copied();
         match previous {
             Some(previous) => changes.lookup(previous, lookup),
-            None => changes.add(
-                rules::LOOKUP_ADDED,
-                &lookup.name,
-                format!("lookup {:?} is added", lookup.name),
-            ),
+            None => changes.add(rules::LOOKUP_ADDED, name, format!("lookup {name:?} is added")),
         }
-        let known: HashSet<_> =
-            previous.into_iter().flat_map(|lookup| field_names(lookup)).collect();
-        changes.list.extend(
-            field_names(lookup).filter(|name| !known.contains(name)).filter_map(|name| {
-                key_warning(name, format!("{}.{name}", lookup.name), changes.at)
-            }),
-        );
+        let known: HashSet<_> = previous.into_iter().flat_map(field_names).collect();
+        for key in field_names(lookup).filter(|key| !known.contains(key)) {
+            changes.list.extend(key_warning(key, format!("{name}.{key}"), changes.at));
+        }
     }
 
     changes.at = whole;
-    let known: HashSet<_> =
-        old.violations().into_iter().map(|violation| violation.message).collect();
-    for violation in
-        new.violations().into_iter().filter(|violation| !known.contains(&violation.message))
-    {
-        let place = format!("{}/{}", violation.place, violation.code);
-        changes.add(rules::DECLARATION_INVALID, &place, violation.message);
+    let known: HashSet<_> = old.violations().into_iter().map(|it| it.message).collect();
+    for violation in new.violations() {
+        if !known.contains(&violation.message) {
+            let place = format!("{}/{}", violation.place, violation.code);
+            changes.add(rules::DECLARATION_INVALID, &place, violation.message);
+        }
     }
     if changes.list.is_empty() && old != new {
-        changes.add(
-            rules::REORDERED,
-            &new.service,
-            "only the order or the descriptions have changed".to_owned(),
-        );
+        let message = "only the order or the descriptions have changed".to_owned();
+        changes.add(rules::REORDERED, &new.service, message);
     }
     changes.list
 }
@@ -103,79 +84,59 @@ impl Changes<'_> {
     }
 
     fn fields(&mut self, lookup: &str, role: Role, old: &[Field], new: &[Field]) {
-        let (list, noun) = if role == Role::Param {
-            ("params", "param")
-        } else {
-            ("result_fields", "result field")
+        let (list, noun) = match role {
+            Role::Param => ("params", "param"),
+            Role::Result => ("result_fields", "result field"),
         };
         let place = |field: &Field| format!("{lookup}.{list}.{}", field.name);
-        let subject = |field: &Field| format!("{noun} {:?} of lookup {lookup:?}", field.name);
-        let (before, after) =
-            (by_name(old, |field| &field.name), by_name(new, |field| &field.name));
+        let report = |changes: &mut Self, rule, field: &Field, change: &str| {
+            let message = format!("{noun} {:?} of lookup {lookup:?} {change}", field.name);
+            changes.add(rule, &place(field), message);
+        };
+        let [before, after] = [old, new].map(|fields| by_name(fields, |field| &field.name));
         let (kept, added): (Vec<_>, Vec<_>) =
             new.iter().partition(|field| before.contains_key(&*field.name));
+        let (kept_in_old_order, removed): (Vec<_>, Vec<_>) =
+            old.iter().partition(|field| after.contains_key(&*field.name));
 
-        for field in old.iter().filter(|field| !after.contains_key(&*field.name)) {
+        for field in removed {
             let rule = match role {
                 Role::Param => rules::PARAM_REMOVED,
                 Role::Result if field.required => rules::REQUIRED_RESULT_REMOVED,
                 Role::Result => rules::OPTIONAL_RESULT_REMOVED,
             };
-            let hint = rename_hint(
-                added
-                    .iter()
-                    .filter(|like| (&like.ty, like.required) == (&field.ty, field.required))
-                    .map(|like| &*like.name),
-            );
-            self.add(rule, &place(field), format!("{} is removed{hint}", subject(field)));
+            let likes =
+                added.iter().filter(|it| it.ty == field.ty && it.required == field.required);
+            let hint = rename_hint(likes.map(|like| &*like.name));
+            report(self, rule, field, &format!("is removed{hint}"));
         }
         for field in added {
-            self.add(
-                if role == Role::Param { rules::PARAM_ADDED } else { rules::RESULT_ADDED },
-                &place(field),
-                format!("{} is added", subject(field)),
-            );
+            let rule = if role == Role::Param { rules::PARAM_ADDED } else { rules::RESULT_ADDED };
+            report(self, rule, field, "is added");
         }
         for field in &kept {
             let previous = before[&*field.name];
             if previous.ty != field.ty {
-                self.add(
-                    rules::DECLARED_TYPE_CHANGED,
-                    &place(field),
-                    format!("{} was {} and is now {}", subject(field), previous.ty, field.ty),
-                );
+                let change = format!("was {} and is now {}", previous.ty, field.ty);
+                report(self, rules::DECLARED_TYPE_CHANGED, field, &change);
             }
-            match (role, previous.required, field.required) {
-                (Role::Result, true, false) => self.add(
-                    rules::RESULT_NOW_OPTIONAL,
-                    &place(field),
-                    format!("{} is now optional", subject(field)),
-                ),
-                (Role::Result, false, true) => self.add(
-                    rules::RESULT_NOW_REQUIRED,
-                    &place(field),
-                    format!("{} is now required", subject(field)),
-                ),
-                (Role::Param, false, true) => self.add(
-                    rules::PARAM_ADDED,
-                    &place(field),
-                    format!("{} is now required", subject(field)),
-                ),
-                _ => {}
+            let rule = match (role, field.required) {
+                _ if previous.required == field.required => None,
+                (Role::Result, false) => Some(rules::RESULT_NOW_OPTIONAL),
+                (Role::Result, true) => Some(rules::RESULT_NOW_REQUIRED),
+                (Role::Param, true) => Some(rules::PARAM_ADDED),
+                // An optional param is reported as a violation of the contract.
+                (Role::Param, false) => None,
+            };
+            if let Some(rule) = rule {
+                let change = if field.required { "is now required" } else { "is now optional" };
+                report(self, rule, field, change);
             }
             self.extras(&place(field), &previous.extra, &field.extra);
         }
-        if !old
-            .iter()
-            .map(|field| &field.name)
-            .filter(|name| after.contains_key(&***name))
-            .eq(kept.iter().map(|field| &field.name))
-        {
-            self.add(
-                rules::REORDERED,
-                &format!("{lookup}.{list}"),
-                format!("the {noun}s of lookup {lookup:?} are in a new order"),
-            );
+        if kept.iter().zip(kept_in_old_order).any(|(new, old)| new.name != old.name) {
+            let message = format!("the {noun}s of lookup {lookup:?} are in a new order");
+            self.add(rules::REORDERED, &format!("{lookup}.{list}"), message);
         }
     }
 
@@ -184,7 +145,8 @@ impl Changes<'_> {
             .filter(|key| !["title", "description"].contains(&&*key.to_ascii_lowercase()))
         {
             let message = format!(
-                "the key {key:?} of {place} has changed, and the contract does not say what it means"
+                "the key {key:?} of {place} has changed, and the contract does not say what it \
+                 means"
             );
             self.add(rules::CHANGE_UNJUDGED, &format!("{place}/{key}"), message);
         }

@@ -24,7 +24,8 @@ use crate::report::Report;
 /// Classify every change between two manifests, two JSON Schemas or two folders of them
 #[derive(clap::Args)]
 #[command(
-    override_usage = "triggers diff [OPTIONS] <OLD> <NEW>\n       triggers diff [OPTIONS] --against <GIT_REF> <PATH>",
+    override_usage = "triggers diff [OPTIONS] <OLD> <NEW>\n       \
+        triggers diff [OPTIONS] --against <GIT_REF> <PATH>",
     after_help = "\
 Examples:
   triggers diff released.json players.json --flows flows/

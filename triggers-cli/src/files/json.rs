@@ -17,7 +17,7 @@ use crate::report::{Finding, Location};
 const MAX_OBJECTS: usize = 200_000;
 const MAX_VALUES: usize = 1_000_000;
 
-/// Refuses files that together would take too much memory once parsed.
+/// Refuses files that together would take too much memory to compare.
 pub fn ensure_few_values<'a>(files: impl IntoIterator<Item = &'a Source>) -> Result<()> {
     let (mut objects, mut values) = (0, 0);
     for file in files {
@@ -44,7 +44,6 @@ pub fn ensure_few_values<'a>(files: impl IntoIterator<Item = &'a Source>) -> Res
 impl Source {
     /// `what` completes "the file is not ..".
     pub fn parse<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
-        ensure_few_values([self])?;
         serde_json::from_str(&self.text).map_err(|error| {
             let (name, start, reason) =
                 (&self.name, self.offset(error.line(), error.column()), error.to_string());

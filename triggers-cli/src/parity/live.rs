@@ -49,7 +49,9 @@ pub async fn run(services: &[String], connection: &Connection) -> Result<Report>
     let columns = services.iter().map(|service| column(&client, service, &quick, &slow));
     let columns = tokio::select! {
         columns = try_join_all(columns) => columns?,
-        Some(denial) = denied.recv() => bail!("NATS denied the suite ({denial}); grant that subject"),
+        Some(denial) = denied.recv() => {
+            bail!("NATS denied the suite ({denial}); grant that subject")
+        }
     };
 
     let mut rows: Vec<_> = quick

@@ -25,7 +25,7 @@ pub fn find(
         return Baseline { files: local.clone(), unknown: Vec::new() };
     }
     // Usually the folder is as it was recorded, and git need not be asked.
-    let as_it_is = search(recorded, &[local.clone()]);
+    let as_it_is = search(recorded, std::slice::from_ref(local));
     if as_it_is.unknown.is_empty() {
         return as_it_is;
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use serde::de::IgnoredAny;
 
 use super::ledger;
 use super::store::Store;
 use super::upstream::{Upstream, differing};
 use crate::diff::compare;
 use crate::diff::verdict::{self, Acknowledged, version_number};
-use crate::files::Document;
 use crate::report::{Finding, Report, Severity, counted};
 
 pub fn local(store: &Store, only: Option<&str>) -> Result<Report> {
@@ -36,10 +36,12 @@ pub fn local(store: &Store, only: Option<&str>) -> Result<Report> {
         for name in BTreeSet::from_iter(recorded.keys().chain(files.keys())) {
             checked += 1;
             let (code, fault) = match (recorded.get(name), files.get(name)) {
-                (Some(entry), Some(file)) if entry.matches(file) => match Document::parse(file) {
-                    Ok(_) => continue,
-                    Err(_) => ("schema_invalid", "is not valid JSON, though it is recorded in"),
-                },
+                (Some(entry), Some(file)) if entry.matches(file) => {
+                    match file.parse::<IgnoredAny>("JSON") {
+                        Ok(_) => continue,
+                        Err(_) => ("schema_invalid", "is not valid JSON, though it is recorded in"),
+                    }
+                }
                 (Some(_), Some(_)) => {
                     ("schema_modified", "does not have the hash that is recorded in")
                 }

@@ -83,7 +83,9 @@ fn dynamic_references_and_meta_schemas_are_followed_or_named() {
     let extended = |title: &str| {
         let inner = json!({"$id": "urn:inner", "$dynamicAnchor": "node"});
         let inner = and(a(json!({"$dynamicRef": "#node"})), inner);
-        json!({"title": title, "$dynamicAnchor": "node", "$ref": "urn:inner", "$defs": {"I": inner}})
+        json!({
+            "title": title, "$dynamicAnchor": "node", "$ref": "urn:inner", "$defs": {"I": inner},
+        })
     };
     changes(extended("one"), extended("one"), &[]);
     changes(extended("one"), extended("two"), &["change_unjudged@#/$defs/I/properties/a"]);

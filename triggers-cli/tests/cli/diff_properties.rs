@@ -160,7 +160,11 @@ fn pair(runner: &mut TestRunner, draft: usize) -> Option<Pair> {
     }
     let recursive = json!({"a": {"$ref": "#/definitions/shared"}});
     let shared = json!({"shared": {"type": ["object", "integer"], "properties": recursive}});
-    let whole = |schema, draft: usize| json!({"$schema": DRAFTS[draft], "allOf": [schema], "definitions": shared});
+    let whole = |schema, draft: usize| {
+        json!({
+            "$schema": DRAFTS[draft], "allOf": [schema], "definitions": shared,
+        })
+    };
     let schemas = [whole(old, draft), whole(new, new_draft)];
     // The validator goes on reading `dependencies` in the drafts that dropped it.
     let validator = |schema: &Value, draft| {

@@ -41,7 +41,11 @@ pub fn and(mut schema: Value, more: Value) -> Value {
 }
 
 fn tagged(tag: &str, fields: Value) -> Value {
-    json!({"type": "object", "properties": and(json!({"kind": {"const": tag, "type": "string"}}), fields), "required": ["kind"]})
+    json!({
+        "type": "object",
+        "properties": and(json!({"kind": {"const": tag, "type": "string"}}), fields),
+        "required": ["kind"],
+    })
 }
 
 /// Each row links the report that it stands for. Its verdict is model-labelled.
@@ -90,24 +94,37 @@ fn equivalent_spellings_are_no_change() {
         vec![
             json!({"enum": ["a", "b"]}),
             json!({"type": "string", "enum": ["b", "a"]}),
-            json!({"oneOf": [{"const": "a", "description": "A"}, {"type": "string", "enum": ["b"]}]}),
+            json!({
+                "oneOf": [{"const": "a", "description": "A"}, {"type": "string", "enum": ["b"]}]
+            }),
         ],
         vec![json!({"enum": [1, 2]}), json!({"type": "integer", "enum": [2.0, 1, 1.5]})],
         vec![
             json!({"type": "integer", "minimum": 1}),
             json!({"type": "integer", "exclusiveMinimum": 0.0}),
-            json!({"allOf": [{"type": "number", "minimum": -5}, {"type": "integer", "minimum": 0.5}]}),
+            json!({
+                "allOf": [{"type": "number", "minimum": -5}, {"type": "integer", "minimum": 0.5}]
+            }),
         ],
         vec![json!({"type": "number"}), json!({"type": ["integer", "number"], "minLength": 3})],
         vec![json!({"type": "boolean"}), json!({"enum": [true, false]})],
         vec![
             json!(true),
             json!({}),
-            json!({"title": "A", "description": "d", "examples": [1], "deprecated": true, "x-order": 1, "$comment": "c"}),
+            json!({
+                "title": "A",
+                "description": "d",
+                "examples": [1],
+                "deprecated": true,
+                "x-order": 1,
+                "$comment": "c",
+            }),
         ],
         vec![
             json!({"type": "object"}),
-            json!({"type": "object", "additionalProperties": true, "properties": {}, "required": []}),
+            json!({
+                "type": "object", "additionalProperties": true, "properties": {}, "required": [],
+            }),
             json!({"type": ["object"], "additionalProperties": {}}),
         ],
         vec![
@@ -180,7 +197,9 @@ fn recursion_ends_and_hides_nothing() {
             and(tagged("pair", json!({"left": reference})), json!({"required": ["kind", "left"]}));
         and(
             reference,
-            json!({"$defs": {name: {"oneOf": [pair, tagged("leaf", json!({"value": {"type": ty}}))]}}}),
+            json!({
+                "$defs": {name: {"oneOf": [pair, tagged("leaf", json!({"value": {"type": ty}}))]}}
+            }),
         )
     };
     changes(tree("Tree", "string"), tree("Renamed", "string"), &[]);
@@ -330,8 +349,19 @@ fn enums_and_unions_name_the_member() {
         &[r#"optional_field_added@$(kind="dog").age"#],
     );
 
-    let external = |name: &str, inner: Value| json!({"type": "object", "properties": {name: inner}, "required": [name], "additionalProperties": false});
-    let with = |inner| json!({"oneOf": [{"enum": ["idle"]}, external("run", inner), external("stop", json!({}))]});
+    let external = |name: &str, inner: Value| {
+        json!({
+            "type": "object",
+            "properties": {name: inner},
+            "required": [name],
+            "additionalProperties": false,
+        })
+    };
+    let with = |inner| {
+        json!({
+            "oneOf": [{"enum": ["idle"]}, external("run", inner), external("stop", json!({}))]
+        })
+    };
     changes(
         with(json!({"type": "object"})),
         with(a(json!({}))),
@@ -394,10 +424,11 @@ fn deeply_shared_references_do_not_blow_up() {
         (5000, |next| json!({"type": "object", "properties": {"a": next, "b": next}})),
         (300, |next| json!({"allOf": [next, next]})),
         (300, |next| json!({"anyOf": [next, next]})),
-        (
-            300,
-            |next| json!({"anyOf": [a(next.clone()), {"type": "object", "properties": {"b": next}}]}),
-        ),
+        (300, |next| {
+            json!({
+                "anyOf": [a(next.clone()), {"type": "object", "properties": {"b": next}}]
+            })
+        }),
     ];
     for (depth, link) in links {
         changes(shared(depth, "string", link), shared(depth, "string", link), &[]);
@@ -412,7 +443,11 @@ fn deeply_shared_references_do_not_blow_up() {
 #[test]
 fn a_schema_past_a_limit_is_not_called_compatible() {
     let deep = shared(5000, "string", |next| json!({"allOf": [next]}));
-    let choice = |n: usize| json!({"anyOf": [{"required": [format!("a{n}")]}, {"required": [format!("b{n}")]}]});
+    let choice = |n: usize| {
+        json!({
+            "anyOf": [{"required": [format!("a{n}")]}, {"required": [format!("b{n}")]}]
+        })
+    };
     for schema in [deep, json!({"allOf": (0..40).map(choice).collect::<Vec<_>>()})] {
         let (code, report) = diff(&schema, &schema);
         assert!(code == 1 && ids(&report).iter().all(|id| id.starts_with("change_unjudged@")));
@@ -433,14 +468,27 @@ fn a_union_whose_members_have_names_may_gain_an_optional_field() {
     more["oneOf"].as_array_mut().unwrap().push(with_default_tag("eel", json!({})));
     changes(pets(json!({})), more, &[r#"variant_added@$(kind="eel")"#]);
 
-    let flattened = |run| json!({"type": "object", "oneOf": [{"properties": {"run": run}, "required": ["run"]}, {"properties": {"stop": {}}, "required": ["stop"]}], "title": ""});
+    let flattened = |run| {
+        json!({
+            "type": "object",
+            "oneOf": [
+                {"properties": {"run": run}, "required": ["run"]},
+                {"properties": {"stop": {}}, "required": ["stop"]},
+            ],
+            "title": "",
+        })
+    };
     changes(
         flattened(json!({"type": "object"})),
         flattened(a(json!({}))),
         &["optional_field_added@$(run).run.a"],
     );
 
-    let list = |title: &str, fields: Value| json!({"type": "array", "items": {"title": title, "type": "object", "properties": fields}});
+    let list = |title: &str, fields: Value| {
+        json!({
+            "type": "array", "items": {"title": title, "type": "object", "properties": fields},
+        })
+    };
     let (old, new) = (
         json!([list("A", json!({"a": {}})), list("B", json!({"b": {}}))]),
         json!([list("B", json!({"b": {}, "z": {}})), list("A", json!({"a": {}, "z": {}}))]),
@@ -515,8 +563,23 @@ fn wide_unions_and_sums_stay_within_the_limit() {
 #[test]
 fn each_of_many_wide_unions_is_compared() {
     let schema = |limit: u8| {
-        let union = |n: u8| json!({"anyOf": (0..8).map(|tag| tagged(&tag.to_string(), json!({"x": {"maximum": if n == 49 && tag == 0 { limit } else { 0 }}}))).collect::<Vec<_>>()});
-        let fields = |field: &dyn Fn(u8) -> Value| json!({"properties": (0..50).map(|n| (format!("f{n:02}"), field(n))).collect::<Map<_, _>>()});
+        let union = |n: u8| {
+            json!({
+                "anyOf": (0..8).map(
+                    |tag| tagged(
+                        &tag.to_string(),
+                        json!({"x": {"maximum": if n == 49 && tag == 0 { limit } else { 0 }}})
+                    )
+                ).collect::<Vec<_>>()
+            })
+        };
+        let fields = |field: &dyn Fn(u8) -> Value| {
+            json!({
+                "properties": (0..50).map(
+                    |n| (format!("f{n:02}"), field(n))
+                ).collect::<Map<_, _>>(),
+            })
+        };
         json!({"allOf": [fields(&union), fields(&|_| json!({"type": "object"}))]})
     };
     changes(schema(0), schema(1), &[r#"constraint_changed@$.f49(kind="0").x/maximum"#]);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::Regex;
 use testkit::{Peer, Process, Server, workspace};
 
 use crate::{Output, Project, TRIGGERS};
@@ -74,36 +75,20 @@ fn each_console_block_shows_what_its_commands_print() {
     assert!(commands_run >= 6);
 }
 
+/// A code is a snake_case literal with a `_`, where a finding, a violation or a rule is made.
 #[test]
 fn the_manual_has_every_code_of_a_finding() {
-    let manual: String = files("docs").map(|(_, text)| text).collect();
+    let makers = r"Finding::error\(|Violation::new\(|Severity::\w+,|\b(add|error)\(|at_id\(\w+,";
+    let others = r"=> \{?\s*\(|[A-Z_]{5}:|let code = .*\{";
+    let code = Regex::new(&format!(r#"(?:{makers}|{others})\s*"([a-z]+_[a-z_]+)""#)).unwrap();
     let mut codes = BTreeSet::new();
-    for (_, source) in ["triggers-cli/src", "triggers-core/src/flow", "triggers-core/src/binding"]
-        .into_iter()
-        .flat_map(files)
-    {
-        let is_code = |text: &&str| {
-            text.contains('_')
-                && text.starts_with(char::is_lowercase)
-                && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-        };
-        let source = source.split_whitespace().collect::<String>();
-        for start in
-            ["Finding::error(\"", "Severity::Warning,\"", "Severity::Error,\"", "code:\"", "=>(\""]
-        {
-            codes.extend(
-                source
-                    .split(start)
-                    .skip(1)
-                    .filter_map(|rest| rest.split('"').next())
-                    .filter(is_code)
-                    .map(str::to_owned),
-            );
-        }
+    for (_, source) in ["triggers-cli/src", "triggers-core/src"].into_iter().flat_map(files) {
+        codes.extend(code.captures_iter(&source).map(|found| found[2].to_owned()));
     }
-    let rules = include_str!("../../src/diff/rules.rs").split_once("\nrules! {").unwrap().1;
-    codes.extend(rules.lines().filter_map(|line| line.split('"').nth(1)).map(str::to_owned));
-    assert!(codes.len() > 60, "{codes:?}");
+    for known in ["lookup_param_repeated", "layer_unused", "duplicate_wire_name", "case_missing"] {
+        assert!(codes.contains(known), "the search misses {known}");
+    }
+    let manual: String = files("docs").map(|(_, text)| text).collect();
     codes.retain(|code| !manual.contains(&format!("`{code}`")));
     assert!(codes.is_empty(), "docs/ does not explain {codes:?}");
 }

@@ -51,7 +51,11 @@ fn manifests(is_any_case: bool) -> Vec<Value> {
     let all = vec((lookups, any::<bool>()), 24).new_tree(&mut TestRunner::deterministic());
     let mut manifests = Vec::new();
     for (lookups, is_named) in all.unwrap().current() {
-        let lookup = |(name, (params, result))| json!({"name": name, "params": params, "result_fields": result});
+        let lookup = |(name, (params, result))| {
+            json!({
+                "name": name, "params": params, "result_fields": result,
+            })
+        };
         let mut manifest =
             json!({"runtime_lookups": Vec::from_iter(lookups.into_iter().map(lookup))});
         if is_named {

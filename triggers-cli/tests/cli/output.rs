@@ -9,7 +9,11 @@ fn github_gets_one_annotation_a_finding() {
     let project = Project::new();
     project.write("m.json", PRESENCE).write("a,b:100%.yaml", BROKEN);
     let output = project.run("flow check ./a,b:100%.yaml --manifest m.json --format github");
-    let expected = r#"::error file=a%2Cb%3A100%25.yaml,line=11,col=7,title=lookup_param_undeclared::lookup "presence" does not declare a param named "tenantid"%0Ahelp: did you mean "tenant_id"?"#;
+    let expected = concat!(
+        "::error file=a%2Cb%3A100%25.yaml,line=11,col=7,title=lookup_param_undeclared::",
+        r#"lookup "presence" does not declare a param named "tenantid""#,
+        r#"%0Ahelp: did you mean "tenant_id"?"#,
+    );
     assert_eq!(
         (output.code, output.stdout.lines().count(), output.stdout.lines().nth(1)),
         (1, 4, Some(expected))
@@ -20,7 +24,13 @@ fn github_gets_one_annotation_a_finding() {
 fn a_users_text_stays_text_in_every_format() {
     let text = "::error::x\n::stop-commands::y\r##[error]%0A\u{1b}[2J\u{9b}\u{202e}";
     let project = Project::new();
-    let flow = json!({"nodes": [{"id": text, "kind": "source", "fields": {text: "int"}, text: 1}, {"id": "n", "kind": "action"}], "edges": [{"source": text, "target": "n"}]});
+    let flow = json!({
+        "nodes": [
+            {"id": text, "kind": "source", "fields": {text: "int"}, text: 1},
+            {"id": "n", "kind": "action"},
+        ],
+        "edges": [{"source": text, "target": "n"}],
+    });
     project
         .write("f.json", flow.to_string().replace('\u{9b}', "\\u009b"))
         .write("old.json", json!({"properties": {text: {}}}))
@@ -88,6 +98,7 @@ fn every_help_has_an_example_and_no_password() {
 fn bash_completes_a_subcommand() {
     let project = Project::new();
     project.write("complete.bash", project.run("completions bash").stdout);
-    let script = r#"source complete.bash; COMP_WORDS=(triggers par); COMP_CWORD=1; _triggers triggers par triggers; echo "$COMPREPLY""#;
+    let script = r#"source complete.bash; COMP_WORDS=(triggers par); COMP_CWORD=1
+        _triggers triggers par triggers; echo "$COMPREPLY""#;
     assert_eq!(testkit::stdout(project.command("bash").args(["-c", script])), "parity\n");
 }

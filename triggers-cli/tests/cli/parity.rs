@@ -118,7 +118,11 @@ fn the_three_sdks_conform_and_the_asymmetry_is_only_shown() {
     let report =
         project.finds("parity live conformance_rust conformance_go conformance_python", 0, &[]);
     for case in report["cases"].as_array().unwrap() {
-        let results = |go, python, rust| json!({"conformance_go": go, "conformance_python": python, "conformance_rust": rust});
+        let results = |go, python, rust| {
+            json!({
+                "conformance_go": go, "conformance_python": python, "conformance_rust": rust,
+            })
+        };
         match case["case"].as_str().unwrap() {
             "number_for_string" => {
                 assert_eq!(case["results"], results("refused", "accepted", "refused"))

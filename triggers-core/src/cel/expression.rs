@@ -15,6 +15,9 @@ use crate::field_type::FieldType;
 /// The types of the record's field with this name, if it has one.
 pub(crate) type FieldTypes<'a> = &'a dyn Fn(&str) -> Option<Types>;
 
+/// For each name that an expression reads, the types of the field with that name.
+type NameTypes = Vec<Option<Types>>;
+
 const TYPE_NAMES: [&str; 10] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 
@@ -25,7 +28,7 @@ pub(crate) struct Expression {
     /// Each name that it reads: a field's, or a type's where the record has no such field.
     names: Vec<String>,
     /// By the types of those names. A flow may have one expression in thousands of nodes.
-    checks: Mutex<HashMap<Vec<Option<Types>>, Result<Checked, String>>>,
+    checks: Mutex<HashMap<NameTypes, Result<Checked, String>>>,
 }
 
 #[derive(Clone, Debug)]

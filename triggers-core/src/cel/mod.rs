@@ -26,5 +26,6 @@ mod unify;
 mod value;
 
 pub(crate) use expression::Expression;
+#[cfg(feature = "engine")]
 pub(crate) use program::Program;
 pub(crate) use types::Types;

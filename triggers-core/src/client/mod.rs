@@ -54,9 +54,11 @@ use crate::record::{CallableParams, CallableResult};
 pub struct Client {
     pub(crate) transport: Arc<Transport>,
     pub(crate) limits: Limits,
-    /// By service, and then by lookup.
-    targets: Arc<RwLock<BTreeMap<String, BTreeMap<String, Arc<Target>>>>>,
+    /// By service.
+    targets: Arc<RwLock<BTreeMap<String, TargetsByLookup>>>,
 }
+
+type TargetsByLookup = BTreeMap<String, Arc<Target>>;
 
 impl Client {
     /// Connects to NATS. `servers` is one URL, or several with commas between. All the clients and

@@ -108,7 +108,8 @@ impl Target {
 }
 
 /// The breaker is shared by every tenant and every flow, so it counts only what would have failed
-/// for any of them. An error reply, or fields that only this caller misses, show a service that is up.
+/// for any of them. An error reply, or fields that only this caller misses, show a service that is
+/// up.
 fn verdict<T>(result: &Result<Option<T>, CallError>, wait: Wait) -> Verdict {
     match result {
         Ok(_) | Err(CallError::Service(_) | CallError::UnexpectedFields(_)) => Verdict::Up,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 const FAN_OUT_BITS: u32 = 2;
 const FAN_OUT: usize = 1 << FAN_OUT_BITS;
 
-/// `None` is all zeros, and no `Some` is.
+/// An empty subtree is stored as `None`, so a `Some` always has a bit set.
 type Tree = Option<Arc<Part>>;
 
 enum Part {
@@ -26,8 +26,10 @@ pub(super) struct Bits {
 pub(super) struct Merge {
     /// Otherwise it is an intersection.
     pub(super) is_union: bool,
-    /// Later merges skip a part by its address. A set that others were made from must keep its own
-    /// parts, and any other takes those of the set that it comes to equal.
+    /// Whether other sets have been copied from this one. Merges skip the parts that two sets share
+    /// by address. If the result equals the other set, taking that set's parts makes later merges
+    /// with it quick. But once this set has copies, it must get new parts, or the copies would
+    /// share nothing with it.
     pub(super) is_copied: bool,
 }
 
@@ -62,9 +64,9 @@ impl Bits {
     /// Merges `other` into this set, and says whether that changed anything. `earlier` is a set
     /// that was merged in before, so the parts that `other` shares with it are skipped.
     pub(super) fn merge(&mut self, other: &Self, earlier: &Self, how: Merge) -> bool {
-        let is_unchanged;
-        (self.root, is_unchanged, _) = merge(&self.root, &other.root, &earlier.root, how);
-        !is_unchanged
+        let merged = merge(&self.root, &other.root, &earlier.root, how);
+        self.root = merged.tree;
+        !merged.equals_left
     }
 }
 
@@ -92,49 +94,54 @@ fn with_word(tree: &Tree, height: u32, index: usize, word: u64) -> Tree {
     branch(children)
 }
 
-/// A result, and whether it equals the left and the right operand.
-type Merged = (Tree, bool, bool);
+struct Merged {
+    tree: Tree,
+    equals_left: bool,
+    equals_right: bool,
+}
 
 fn merge(left: &Tree, right: &Tree, earlier: &Tree, how: Merge) -> Merged {
-    let Merge { is_union, is_copied } = how;
-    let (a, b) = match (left, right) {
-        (None, None) => return (None, true, true),
-        (Some(a), Some(b)) if Arc::ptr_eq(a, b) => return (right.clone(), true, true),
-        (_, Some(b)) if earlier.as_ref().is_some_and(|earlier| Arc::ptr_eq(earlier, b)) => {
-            return (left.clone(), true, false);
-        }
-        (Some(a), Some(b)) => (&**a, &**b),
-        (Some(_), None) | (None, Some(_)) => {
-            let is_left = left.is_some() == is_union;
-            return (if is_left { left } else { right }.clone(), is_left, !is_left);
-        }
+    let is_shared = |a: &Tree, b: &Tree| a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr);
+    if is_shared(left, right) {
+        return Merged { tree: right.clone(), equals_left: true, equals_right: true };
+    }
+    if right.is_some() && is_shared(right, earlier) {
+        return Merged { tree: left.clone(), equals_left: true, equals_right: false };
+    }
+    let (Some(a), Some(b)) = (left, right) else {
+        // One side is empty. A union is then the other side, and an intersection is the empty one.
+        let equals_left = left.is_some() == how.is_union;
+        let tree = if equals_left { left } else { right }.clone();
+        return Merged { tree, equals_left, equals_right: !equals_left };
     };
-    let pick = |is_left, is_right, fresh: &mut dyn FnMut() -> Tree| {
-        let tree = if is_left {
+
+    let result = |equals_left, equals_right, fresh: &dyn Fn() -> Tree| {
+        let tree = if equals_left {
             left.clone()
-        } else if is_right && !is_copied {
+        } else if equals_right && !how.is_copied {
             right.clone()
         } else {
             fresh()
         };
-        (tree, is_left, is_right)
+        Merged { tree, equals_left, equals_right }
     };
-    match (a, b) {
+    match (&**a, &**b) {
         (Part::Word(a), Part::Word(b)) => {
-            let word = if is_union { a | b } else { a & b };
-            pick(word == *a, word == *b, &mut || leaf(word))
+            let word = if how.is_union { a | b } else { a & b };
+            result(word == *a, word == *b, &|| leaf(word))
         }
         (Part::Branch(a), Part::Branch(b)) => {
-            let earlier = if let Some(Part::Branch(parts)) = earlier.as_deref() {
-                parts
-            } else {
-                &[const { None }; FAN_OUT]
+            let earlier = match earlier.as_deref() {
+                Some(Part::Branch(parts)) => parts,
+                _ => &[const { None }; FAN_OUT],
             };
-            let merged: [Merged; FAN_OUT] =
+            let parts: [Merged; FAN_OUT] =
                 std::array::from_fn(|at| merge(&a[at], &b[at], &earlier[at], how));
-            let (is_left, is_right) =
-                (merged.iter().all(|part| part.1), merged.iter().all(|part| part.2));
-            pick(is_left, is_right, &mut || branch(merged.each_ref().map(|part| part.0.clone())))
+            let equals_left = parts.iter().all(|part| part.equals_left);
+            let equals_right = parts.iter().all(|part| part.equals_right);
+            result(equals_left, equals_right, &|| {
+                branch(parts.each_ref().map(|it| it.tree.clone()))
+            })
         }
         _ => unreachable!("sets that are merged have one height"),
     }

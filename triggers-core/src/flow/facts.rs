@@ -7,9 +7,12 @@ use crate::cel::Types;
 pub(super) struct Facts {
     /// A bit for each field: every path provides it.
     always: Bits,
-    /// A word for each field, of what some path gives it. From the lowest bit: its [`Types`],
-    /// [`VIA_FAILED`], its provider's number, and that number's complement. Where paths have
-    /// different providers, the last two come to share a bit.
+    /// One 64-bit word for each field, so that joining two paths is a bitwise "or".
+    ///
+    /// From the lowest bit, a word has the field's [`Types`], [`VIA_FAILED`], the number of the
+    /// node that provides it, and that number with its bits flipped. Those two numbers share no bit
+    /// until a path with another provider is joined, and that is how several providers are
+    /// detected.
     sometimes: Bits,
 }
 

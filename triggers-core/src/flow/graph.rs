@@ -22,15 +22,11 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(super) fn new(flow: &'a Flow) -> Self {
-        let by_id: HashMap<_, _> = flow
-            .nodes
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(index, node)| (&*node.id.text, index))
-            .collect();
-        let mut edges = DiGraph::new();
-        flow.nodes.iter().for_each(|_| _ = edges.add_node(()));
+        let (mut by_id, mut edges) = (HashMap::new(), DiGraph::new());
+        for (index, node) in flow.nodes.iter().enumerate() {
+            by_id.entry(&*node.id.text).or_insert(index);
+            edges.add_node(());
+        }
         for edge in &flow.edges {
             if let (Some(&source), Some(&target)) =
                 (by_id.get(&*edge.source.text), by_id.get(&*edge.target.text))

@@ -27,26 +27,23 @@ impl Analysis<'_> {
     pub fn fields(&self, node: &str) -> Option<Vec<Offer<'_>>> {
         let index = *self.graph.by_id.get(node)?;
         let Some(facts) = &self.incoming[index] else { return Some(Vec::new()) };
-        let offers = self.fields.iter().enumerate().filter(|(id, _)| facts.is_available(*id)).map(
-            |(id, field)| {
-                let mut origins = match facts.providers(id) {
-                    Providers::One(only) => vec![only],
-                    _ => self.origins(index, id).collect(),
-                };
-                origins.sort_unstable();
-                let (types, present) = (facts.types(id), facts.types(id).without(Types::NULL));
-                Offer {
-                    name: &field.name,
-                    ty: if present.is_empty() { types } else { present }.to_string(),
-                    optional: types.has(Types::NULL),
-                    origins: origins
-                        .into_iter()
-                        .map(|origin| &*self.flow.nodes[origin].id.text)
-                        .collect(),
-                }
-            },
-        );
-        Some(offers.collect())
+        let mut offers = Vec::new();
+        for field in (0..self.fields.len()).filter(|&field| facts.is_available(field)) {
+            let mut origins = match facts.providers(field) {
+                Providers::One(only) => vec![only],
+                _ => self.origins(index, field).collect(),
+            };
+            origins.sort_unstable();
+            let types = facts.types(field);
+            let when_present = types.without(Types::NULL);
+            offers.push(Offer {
+                name: &self.fields[field].name,
+                ty: if when_present.is_empty() { types } else { when_present }.to_string(),
+                optional: types.has(Types::NULL),
+                origins: origins.iter().map(|&node| &*self.flow.nodes[node].id.text).collect(),
+            });
+        }
+        Some(offers)
     }
 
     /// The id of each node, in the order in which they are written.

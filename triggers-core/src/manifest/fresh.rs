@@ -24,7 +24,8 @@ impl Manifest {
         let Some(problem) = self.staleness(path) else { return };
         if env::var_os(UPDATE).is_none_or(|value| value != "1") {
             panic!(
-                "{} {problem}\nhelp: run this test with {UPDATE}=1 to write the file, then commit it",
+                "{} {problem}\nhelp: run this test with {UPDATE}=1 to write the file, then commit \
+                 it",
                 path.display()
             );
         }

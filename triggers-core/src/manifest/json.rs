@@ -14,7 +14,9 @@ use crate::field_type::FieldType;
 
 /// Implements both directions from one list of keys. An `optional` key may be missing or null.
 macro_rules! json_object {
-    ($ty:ident, $expecting:literal, { $($field:ident: $key:literal, $presence:ident $(, omit_if $omit:expr)?;)* }) => {
+    ($ty:ident, $expecting:literal, {
+        $($field:ident: $key:literal, $presence:ident $(, omit_if $omit:expr)?;)*
+    }) => {
         impl Serialize for $ty {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let mut map = serializer.serialize_map(None)?;
@@ -47,7 +49,8 @@ macro_rules! json_object {
                                 extra.insert(key.clone(), map.next_value()?).is_some()
                             };
                             if repeated {
-                                return Err(Error::custom(format_args!("the key {key:?} is given twice")));
+                                let message = format!("the key {key:?} is given twice");
+                                return Err(Error::custom(message));
                             }
                         }
                         Ok($ty { $($field: self::$presence($field.flatten(), $key)?,)* extra })

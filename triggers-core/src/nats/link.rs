@@ -127,7 +127,8 @@ impl Link {
     }
 
     /// Waits until the server has handled all that was sent before. `None` means that the
-    /// connection was lost on the way. `prefix` begins the subjects that this user may subscribe to.
+    /// connection was lost on the way. `prefix` begins the subjects that this user may subscribe
+    /// to.
     ///
     /// The client cannot wait for a `PONG`, and an echo would need rights that the job does not.
     /// So this asks for a subject that is not valid, and takes the server's error as its answer.

@@ -14,6 +14,7 @@ use serde_json::Value as Json;
 
 use super::erased::{Erased, Own, Reading, Writing};
 use super::halves::{Reads, Writes};
+use crate::scalar::newtype::ToJsonBytes;
 use crate::scalar::{Codec, Form, LookupScalar};
 use crate::wire::Shape;
 
@@ -28,7 +29,7 @@ pub trait ProbeFallback<T> {
     const PARSES: bool = false;
     const DISPLAYS: bool = false;
     const DESERIALIZE: Option<fn(Form<'_>) -> Option<T>> = None;
-    const SERIALIZE: Option<fn(&T) -> Option<Vec<u8>>> = None;
+    const SERIALIZE: Option<ToJsonBytes<T>> = None;
     const TO_VALUE: Option<fn(&T) -> Option<Json>> = None;
     const HIDES_DESERIALIZE: bool = false;
     const HIDES_TRY_FROM: bool = false;
@@ -68,8 +69,7 @@ impl<T: DeserializeOwned> Probe<T> {
 }
 
 impl<T: Serialize> Probe<T> {
-    pub const SERIALIZE: Option<fn(&T) -> Option<Vec<u8>>> =
-        Some(|value| serde_json::to_vec(value).ok());
+    pub const SERIALIZE: Option<ToJsonBytes<T>> = Some(|value| serde_json::to_vec(value).ok());
     pub const TO_VALUE: Option<fn(&T) -> Option<Json>> =
         Some(|value| serde_json::to_value(value).ok());
 }

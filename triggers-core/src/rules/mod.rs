@@ -19,9 +19,11 @@ use crate::scalar::LookupScalar;
 
 /// A field's type is a scalar, or an `Option` of one.
 #[diagnostic::on_unimplemented(
-    message = "[not_flat_scalar] a field cannot be `{Self}`: a lookup carries only `int`, `bool`, `string` and `double`",
+    message = "[not_flat_scalar] a field cannot be `{Self}`: a lookup carries only `int`, `bool`, \
+        `string` and `double`",
     label = "if this is a newtype or a unit enum of your own, derive `LookupScalar` on it",
-    note = "for a nested struct, a list or a map, declare each value that the flow needs as a field",
+    note = "for a nested struct, a list or a map, declare each value that the flow needs as a \
+        field",
     note = "for a time, add `#[manifest(via = triggers_core::via::UnixMillis)]`",
     note = "for any other type that has both `Display` and `FromStr`, add `#[manifest(display)]`",
     note = "for one that lacks them, write an adapter, and name it in `#[manifest(via = ..)]`"

@@ -33,7 +33,8 @@ rules! {
         "remove the field, or leave it out with `#[manifest(skip)]`",
     }
     OwnedText {
-        "[not_flat_scalar] a field cannot be `{Self}`: it is not one of the types that travel as a `string`",
+        "[not_flat_scalar] a field cannot be `{Self}`: it is not one of the types that travel as \
+         a `string`",
         "use `String`",
     }
     NotBoxed {
@@ -41,7 +42,8 @@ rules! {
         "use the type inside it",
     }
     NotNested {
-        "[not_flat_scalar] a field cannot be `{Self}`: it is either absent or has a value, and is never `null`",
+        "[not_flat_scalar] a field cannot be `{Self}`: it is either absent or has a value, and is \
+         never `null`",
         "use a single `Option`",
     }
     FitsAnInt {
@@ -58,8 +60,10 @@ rules! {
         "`UnixSeconds` is another adapter, and so is `Rfc3339`, with the `rfc3339` feature",
     }
     NamesAMoment {
-        "[not_flat_scalar] a field cannot be `{Self}`: it does not name a moment that another machine would know",
-        "use `SystemTime` or a time with a zone, and add `#[manifest(via = triggers_core::via::UnixMillis)]`",
+        "[not_flat_scalar] a field cannot be `{Self}`: it does not name a moment that another \
+         machine would know",
+        "use `SystemTime` or a time with a zone, and add `#[manifest(via = \
+         triggers_core::via::UnixMillis)]`",
     }
     HasAUnit {
         "[not_flat_scalar] a field cannot be `{Self}`: the contract has no type for a duration",
@@ -71,7 +75,8 @@ rules! {
         "a secret is never sent, so on a result, leave it out with `#[manifest(skip)]`",
     }
     Wrappable {
-        "[not_flat_scalar] a scalar cannot hold `{Self}`: a lookup carries only `int`, `bool`, `string` and `double`",
+        "[not_flat_scalar] a scalar cannot hold `{Self}`: a lookup carries only `int`, `bool`, \
+         `string` and `double`",
         "if this is a newtype or a unit enum of your own, derive `LookupScalar` on it too",
         "for a time, add `#[manifest(via = triggers_core::via::UnixMillis)]`",
         "for any other type that has both `Display` and `FromStr`, add `#[manifest(display)]`",
@@ -85,13 +90,16 @@ rules! {
 
 rules! {
     NotATime {
-        "[not_flat_scalar] `{Self}` cannot be `display`: a time's `Display` is not a format that other SDKs read",
+        "[not_flat_scalar] `{Self}` cannot be `display`: a time's `Display` is not a format that \
+         other SDKs read",
         "in place of `display`, write `via = triggers_core::via::Rfc3339`",
         "`Rfc3339` needs the `rfc3339` feature; `UnixMillis` and `UnixSeconds` need none",
     }
     HasAZone {
-        "[not_flat_scalar] `{Self}` cannot be `display`: it has no zone, and its `Display` is not a format that other SDKs read",
-        "use a time with a zone, and in place of `display`, write `via = triggers_core::via::Rfc3339`",
+        "[not_flat_scalar] `{Self}` cannot be `display`: it has no zone, and its `Display` is not \
+         a format that other SDKs read",
+        "use a time with a zone, and in place of `display`, write `via = \
+         triggers_core::via::Rfc3339`",
     }
 
     Receivable {
@@ -105,7 +113,8 @@ rules! {
         "a `display` scalar needs `Display` to be sent, and an adapter needs `ToWire`",
     }
     Parsed {
-        "[wrong_direction] `{Self}` is `display`, but it has no `FromStr`, so it cannot be received",
+        "[wrong_direction] `{Self}` is `display`, but it has no `FromStr`, so it cannot be \
+         received",
         "in place of `display`, name an adapter that implements `FromWire` in `via = ..`",
         "for a type of your own, implementing `FromStr` is enough",
     }
@@ -116,7 +125,8 @@ rules! {
     }
     ParsedOrDisplayed {
         "[wrong_direction] `{Self}` is `display`, but it has neither `Display` nor `FromStr`",
-        "on the type that has this derive, implement `Display` to send it and `FromStr` to receive it",
+        "on the type that has this derive, implement `Display` to send it and `FromStr` to \
+         receive it",
     }
     ReceivedVia<A> {
         "[wrong_direction] the adapter `{A}` cannot receive `{Self}`",
@@ -124,7 +134,8 @@ rules! {
     }
     SentVia<A> {
         "[wrong_direction] the adapter `{A}` cannot send `{Self}`",
-        "leave the field out with `#[manifest(skip)]`, or name an adapter that implements `ToWire` for this type",
+        "leave the field out with `#[manifest(skip)]`, or name an adapter that implements \
+         `ToWire` for this type",
     }
     ConvertedVia<A> {
         "[wrong_direction] the adapter `{A}` can neither send nor receive `{Self}`",
@@ -132,19 +143,24 @@ rules! {
     }
 
     Validated {
-        "[validation_bypassed] a param cannot be `{Self}`: the derive cannot reach its validation, so a request would get past it",
+        "[validation_bypassed] a param cannot be `{Self}`: the derive cannot reach its \
+         validation, so a request would get past it",
         "on a nutype, add `TryFrom` to the types that it derives",
-        "on a generic newtype, give the struct the same bounds as its `TryFrom`, `FromStr` or `Deserialize` impl",
+        "on a generic newtype, give the struct the same bounds as its `TryFrom`, `FromStr` or \
+         `Deserialize` impl",
         "if its `Deserialize` is only derived, say so with `#[serde(transparent)]`",
     }
     OwnFormat {
-        "[validation_bypassed] `{Self}` has a `Display` that its derive cannot reach, so it would be sent in another format",
+        "[validation_bypassed] `{Self}` has a `Display` that its derive cannot reach, so it would \
+         be sent in another format",
         "give the struct the same bounds as its `Display` impl",
     }
     SameWireAs<S> {
-        "[custom_codec] serde converts through `{S}`, which is not a scalar that travels as `{Self}` does",
+        "[custom_codec] serde converts through `{S}`, which is not a scalar that travels as \
+         `{Self}` does",
         "have serde's option name the type inside the newtype, and convert from that",
-        "if serde's form is a string, and the newtype has its own `Display` and `FromStr`, add `#[manifest(display)]` to it",
+        "if serde's form is a string, and the newtype has its own `Display` and `FromStr`, add \
+         `#[manifest(display)]` to it",
     }
 
     Required {
@@ -153,31 +169,39 @@ rules! {
         "if the value is not always known, register a second lookup without it",
     }
     AlwaysGiven {
-        "[optional_param] this option makes the `{Self}` param optional, but every param is required",
+        "[optional_param] this option makes the `{Self}` param optional, but every param is \
+         required",
         "remove the option, or add `#[manifest(required)]` to keep it for serde alone",
     }
     AlwaysSent {
-        "[omit_without_option] `{Self}` can be left out but is not an `Option`, so a real `0`, `\"\"` or `false` would be lost",
-        "remove `skip_serializing_if`, or make the field an `Option` and have it skip `Option::is_none`",
+        "[omit_without_option] `{Self}` can be left out but is not an `Option`, so a real `0`, \
+         `\"\"` or `false` would be lost",
+        "remove `skip_serializing_if`, or make the field an `Option` and have it skip \
+         `Option::is_none`",
     }
     AbsentWhenNone {
-        "[optional_spelling] `{Self}` is left out by a predicate of its own, but an optional result is absent exactly when it is `None`",
+        "[optional_spelling] `{Self}` is left out by a predicate of its own, but an optional \
+         result is absent exactly when it is `None`",
         "remove the predicate, or write `skip_serializing_if = \"Option::is_none\"`",
     }
     NoDefault {
-        "[optional_spelling] `{Self}` has a default, but a caller never sees one: a result is either always sent, or an `Option`",
+        "[optional_spelling] `{Self}` has a default, but a caller never sees one: a result is \
+         either always sent, or an `Option`",
         "remove `default`, or add `#[manifest(required)]` to keep it for serde alone",
     }
     NoDefaults {
-        "[optional_spelling] `{Self}` gives its fields defaults, but a caller never sees one: a result is either always sent, or an `Option`",
+        "[optional_spelling] `{Self}` gives its fields defaults, but a caller never sees one: a \
+         result is either always sent, or an `Option`",
         "remove `default`, or add `#[manifest(required)]` to each field that is not an `Option`",
     }
     DefaultsToNone {
-        "[optional_spelling] `{Self}` has a default of its own, but a caller sees only an absent field",
+        "[optional_spelling] `{Self}` has a default of its own, but a caller sees only an absent \
+         field",
         "write a bare `default`, which is `None`, or remove it",
     }
     NeverNone {
-        "[optional_spelling] `{Self}` cannot be `required`: `None` would leave out a field that the manifest promises",
+        "[optional_spelling] `{Self}` cannot be `required`: `None` would leave out a field that \
+         the manifest promises",
         "remove `required`, or use the type inside the `Option`",
     }
 

@@ -73,7 +73,14 @@ const A_STRING: &str = "a string of valid Unicode";
 
 macro_rules! strings {
     ($($ty:ty: $own:expr,)*) => {$(
-        scalar!($ty, String, A_STRING, |value| value.text(|text| Some($own(text))), |value, output| output.text(value));
+        scalar!(
+            $ty,
+            String,
+            A_STRING,
+            |value| value.text(|text| Some($own(text))),
+            |value,
+            output| output.text(value)
+        );
     )*};
 }
 

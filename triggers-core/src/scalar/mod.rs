@@ -3,7 +3,7 @@
 mod builtin;
 mod codec;
 mod custom;
-mod newtype;
+pub(crate) mod newtype;
 
 pub use codec::Codec;
 pub use custom::{CustomScalar, WireType};

@@ -6,6 +6,9 @@ use serde_json::Value as Json;
 use super::Codec;
 use crate::wire::{Output, Sent, Value};
 
+/// A value's own `Serialize`.
+pub(crate) type ToJsonBytes<T> = fn(&T) -> Option<Vec<u8>>;
+
 /// What `#[derive(LookupScalar)]` says of a newtype around `I`.
 #[doc(hidden)]
 pub trait Newtype<I>: Sized {
@@ -25,7 +28,7 @@ pub struct WaysIn<N, I> {
     pub is_from: bool,
     pub deserialize: Option<fn(Form<'_>) -> Option<N>>,
     /// The inner value's own `Serialize`.
-    pub serialize: Option<fn(&I) -> Option<Vec<u8>>>,
+    pub serialize: Option<ToJsonBytes<I>>,
     pub to_value: Option<fn(&I) -> Option<Json>>,
     /// A derived `Deserialize` takes a newtype that has markers as a list. This says of each item
     /// whether it is the value.

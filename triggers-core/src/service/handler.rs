@@ -11,7 +11,8 @@ use crate::rules::{Decoy, Never};
 
 /// An `async fn(P) -> Answer<R>`, or a closure of that shape. It is implemented for you.
 #[diagnostic::on_unimplemented(
-    message = "`lookup` cannot call this with a lookup's params alone: it is state, takes state, or is an `async move` closure that captures state",
+    message = "`lookup` cannot call this with a lookup's params alone: it is state, takes state, \
+        or is an `async move` closure that captures state",
     label = "to give a handler state, register it with `.lookup_with(name, state, handler)`",
     note = "a handler takes one params struct by value, even an empty one"
 )]
@@ -39,7 +40,8 @@ where
 
 /// An `async fn(S, P) -> Answer<R>`, or a closure of that shape. It is implemented for you.
 #[diagnostic::on_unimplemented(
-    message = "`lookup_with` cannot call this with its state and then the params: the arguments are swapped or missing, or the state is of another type",
+    message = "`lookup_with` cannot call this with its state and then the params: the arguments \
+        are swapped or missing, or the state is of another type",
     label = "write `.lookup_with(name, state, handler)`, with `async fn(State, Params)`",
     note = "the state given here is `{S}`",
     note = "a handler that takes no state is registered with `.lookup(name, handler)`",
@@ -103,8 +105,10 @@ impl<F: Fn(S, P) -> Out + ?Sized, S, P, Out> TakesStateAndParams<S, P, Out> for 
 #[diagnostic::on_unimplemented(
     message = "this handler must be `async` and return `Answer<{R}>`, but it returns `{Self}`",
     label = "make it an `async fn` that returns `Answer<{R}>`",
-    note = "`Ok(Some(r))` is found, `Ok(None)` is no such record, and `Err` is \"could not answer\"",
-    note = "a handler that blocks is a plain `fn`, registered with `.lookup_blocking(name, state, handler)`"
+    note = "`Ok(Some(r))` is found, `Ok(None)` is no such record, and `Err` is \"could not \
+        answer\"",
+    note = "a handler that blocks is a plain `fn`, registered with `.lookup_blocking(name, state, \
+        handler)`"
 )]
 pub trait Answers<R>: Sized + 'static {
     #[doc(hidden)]

@@ -135,8 +135,8 @@ impl Running {
 pub struct Readiness(watch::Receiver<bool>);
 
 impl Readiness {
-    /// Whether the service is connected, and has every subscription, now. It is false from the start
-    /// of a shutdown.
+    /// Whether the service is connected, and has every subscription, now. It is false from the
+    /// start of a shutdown.
     pub fn is_ready(&self) -> bool {
         let has_ended = self.0.has_changed().is_err();
         !has_ended && *self.0.borrow()

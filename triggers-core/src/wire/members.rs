@@ -1,4 +1,5 @@
-//! A struct's fields as the members of one JSON object: a request's `params`, or a reply's `fields`.
+//! A struct's fields as the members of one JSON object: a request's `params`, or a reply's
+//! `fields`.
 
 use super::erase::{Lent, Slot};
 use super::field::InputField;

@@ -23,10 +23,21 @@ pub enum Unsendable {
 impl fmt::Display for Unsendable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::NotFinite => "is NaN or infinite, which JSON cannot hold; make it an `Option` and send `None`",
-            Self::IntRange => "is outside the 64 signed bits of an `int`; send it as a string, with `#[manifest(display)]`",
-            Self::Fraction => "is declared `int` but has a fraction; round it, or declare it `double`",
-            Self::DoublePrecision => "is declared `double` but is an integer above 2^53, which a double would round; declare it `int`",
+            Self::NotFinite => {
+                "is NaN or infinite, which JSON cannot hold; make it an `Option` \
+                and send `None`"
+            }
+            Self::IntRange => {
+                "is outside the 64 signed bits of an `int`; send it as a string, \
+                with `#[manifest(display)]`"
+            }
+            Self::Fraction => {
+                "is declared `int` but has a fraction; round it, or declare it `double`"
+            }
+            Self::DoublePrecision => {
+                "is declared `double` but is an integer above 2^53, which a \
+                double would round; declare it `int`"
+            }
             Self::NoWireForm => "holds a value that its type refuses to send",
             Self::OutOfMemory => "does not fit in memory",
         })

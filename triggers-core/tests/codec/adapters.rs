@@ -29,7 +29,8 @@ fn every_crates_time_travels_in_every_format() {
             let times = |seconds: i64, text: &str| {
                 format!(r#"{{"seconds":{seconds},"millis":{},"text":"{text}"}}"#, seconds * 1000)
             };
-            for wire in [times(1_700_000_000, "2023-11-14T22:13:20Z"), times(-1, "1969-12-31T23:59:59Z")] {
+            let recent = times(1_700_000_000, "2023-11-14T22:13:20Z");
+for wire in [recent, times(-1, "1969-12-31T23:59:59Z")] {
                 let read: Times = decode(&wire).unwrap();
                 assert!(read.seconds == read.millis && read.millis == read.text);
                 assert_eq!(encode(&read).unwrap(), wire);

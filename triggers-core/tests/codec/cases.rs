@@ -41,7 +41,11 @@ fn every_recorded_request_comes_out_as_it_says() {
         let case: Value = serde_json::from_str(line).unwrap();
         let body = body(&case);
         let values = match case["params"].as_str().unwrap() {
-            "full" => Full::from_request(&body).map(|Full { s, i, d, b }| json!({"s": s, "i": i, "d_bits": format!("{:016x}", d.to_bits()), "b": b})),
+            "full" => Full::from_request(&body).map(|Full { s, i, d, b }| {
+                json!({
+                    "s": s, "i": i, "d_bits": format!("{:016x}", d.to_bits()), "b": b,
+                })
+            }),
             "narrow" => Narrow::from_request(&body).map(|_| Value::Null),
             "empty" => Empty::from_request(&body).map(|_| Value::Null),
             other => panic!("no struct `{other}`"),

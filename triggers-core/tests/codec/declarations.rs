@@ -23,7 +23,22 @@ fn each_standard_type_has_its_wire_type() {
             assert_eq!(encode(&decode::<One>(wire).unwrap()).unwrap(), wire);
         })*};
     }
-    check!("int", "7": i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, NonZeroI8, NonZeroU64, NonZeroUsize);
+    check!(
+        "int",
+        "7": i8,
+        i16,
+        i32,
+        i64,
+        isize,
+        u8,
+        u16,
+        u32,
+        u64,
+        usize,
+        NonZeroI8,
+        NonZeroU64,
+        NonZeroUsize
+    );
     check!("double", "0.1": f32, f64);
     check!("bool", "false": bool);
     check!("string", r#""é\n""#: String, Box<str>, Arc<str>, Cow<'static, str>);

@@ -107,7 +107,10 @@ proptest! {
     #[test]
     fn numbers_survive_bit_for_bit(value in plain()) {
         let back: Plain = decode(&encode(&value).unwrap()).unwrap();
-        prop_assert_eq!((back.ratio.to_bits(), back.small.to_bits()), (value.ratio.to_bits(), value.small.to_bits()));
+        prop_assert_eq!(
+            (back.ratio.to_bits(), back.small.to_bits()),
+            (value.ratio.to_bits(), value.small.to_bits())
+        );
         prop_assert_eq!(back, value);
     }
 
@@ -127,14 +130,23 @@ proptest! {
             ("is_activf", r#"{"text":[null]}"#.to_owned()),
             ("texu", "1e999".to_owned()),
         ];
-        let members: Vec<_> = order.iter().map(|&at: &usize| format!(r#"{space}"{}":{space}{}"#, members[at].0, members[at].1)).collect();
-        prop_assert_eq!(decode::<Plain>(&format!("{space}{{{}{space}}}{space}", members.join(","))), Ok(value));
+        let written = |(key, value): &(&str, String)| format!(r#"{space}"{key}":{space}{value}"#);
+        let members: Vec<_> = order.iter().map(|&at: &usize| written(&members[at])).collect();
+        let params = format!("{space}{{{}{space}}}{space}", members.join(","));
+        prop_assert_eq!(decode::<Plain>(&params), Ok(value));
     }
 
     #[test]
     fn no_bytes_panic_the_decoder_and_only_json_is_accepted(
         value in plain(),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop_oneof![any::<u8>(), prop::sample::select(br#"{}[]",:\-+.eE0 "#.to_vec())]), 1..4),
+        edits in prop::collection::vec(
+            (
+                any::<prop::sample::Index>(),
+                0..3_usize,
+                prop_oneof![any::<u8>(), prop::sample::select(br#"{}[]",:\-+.eE0 "#.to_vec())]
+            ),
+            1..4
+        ),
         noise in any::<Vec<u8>>(),
     ) {
         prop_assert!(Plain::from_request(&noise).is_err());

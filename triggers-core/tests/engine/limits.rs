@@ -34,7 +34,8 @@ fn each_bad_value_is_named_with_its_bounds() {
     for text in ["19", "1001", "200ms", "-1", "2e2"] {
         let error = Limits::from_vars([("TRIGGERS_LOOKUP_TIMEOUT_MS", text)]).unwrap_err();
         let expected = format!(
-            "TRIGGERS_LOOKUP_TIMEOUT_MS is {text:?}, but must be a whole number from 20 to 1000; unset it to get 200"
+            "TRIGGERS_LOOKUP_TIMEOUT_MS is {text:?}, but must be a whole number from 20 to 1000; \
+             unset it to get 200"
         );
         assert_eq!(error.to_string(), expected);
     }

@@ -45,7 +45,10 @@ async fn the_rendered_text_has_the_contracts_names_and_labels() {
     ]);
 
     tokio::time::advance(Duration::from_secs(10)).await;
-    let (probe, ()) = tokio::join!(biased; fixture.ask("found", 10), async { shows(&["triggers_v2_lookup_breaker_state{..} 1"]) });
+    let (probe, ()) = tokio::join!(
+        biased; fixture.ask("found", 10),
+        async { shows(&["triggers_v2_lookup_breaker_state{..} 1"]) }
+    );
     assert_eq!(probe.label(), "found");
     shows(&["triggers_v2_lookup_breaker_state{..} 0"]);
 }

@@ -76,7 +76,9 @@ async fn a_request_larger_than_the_server_takes_is_the_records_fault() {
 #[tokio::test]
 async fn a_denied_inbox_fails_at_start_up() {
     let server = Server::with_config(
-        r#"authorization { users = [{user: u, password: p, permissions: {subscribe: {deny: ">"}}}] }"#,
+        r#"authorization {
+            users = [{user: u, password: p, permissions: {subscribe: {deny: ">"}}}]
+        }"#,
     );
     let options = ConnectOptions::with_user_and_password("u".into(), "p".into());
     let error = Engine::connect(server.url(), options, Limits::default()).await.unwrap_err();

@@ -28,7 +28,9 @@ pub async fn parrot(server: &Server, service: &str, trip: &str) -> (Engine, Node
     let declaration = json!({
         "name": "say",
         "params": [{"name": "reply", "type": "string", "required": true}],
-        "result_fields": [{"name": "i", "type": "int", "required": true}, {"name": "d", "type": "double"}],
+        "result_fields": [
+            {"name": "i", "type": "int", "required": true}, {"name": "d", "type": "double"},
+        ],
     });
     let engine = connect(server, &[("BREAKER_TRIP", trip)]).await;
     let node = node(&engine, service, "r", &serde_json::from_value(declaration).unwrap());

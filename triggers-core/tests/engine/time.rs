@@ -20,7 +20,8 @@ impl Fixture {
         }
     }
 
-    /// Runs a node for each of `waits` in one attempt. Gives each outcome and the time that it took.
+    /// Runs a node for each of `waits` in one attempt. Gives each outcome and the time that it
+    /// took.
     async fn walk(&self, waits: &[u64]) -> Vec<(Outcome, u128)> {
         let (mut attempt, mut steps) = (self.engine.attempt(), Vec::new());
         for ms in waits {

@@ -8,7 +8,8 @@ const MISMATCH: &str = "lookup_param_type_mismatch";
 
 fn calling(service: &str, lookup: &str, params: &str) -> String {
     let node = format!(
-        "id: b, kind: lookup, service: {service}, lookup: {lookup}, lookup_ref: q, params: {{{params}}}"
+        "id: b, kind: lookup, service: {service}, lookup: {lookup}, lookup_ref: q, params: \
+         {{{params}}}"
     );
     flow(&[&presence("a", "p"), &node, END], "in a b end")
 }

@@ -13,14 +13,27 @@ use triggers_core::flow::{Finding, Flow};
 fn manifests() -> [Manifest; 1] {
     let required = |name: &str, ty: &str| json!({"name": name, "type": ty, "required": true});
     let manifest = json!({"service": "players", "runtime_lookups": [
-        {"name": "presence", "params": [required("id", "string")], "result_fields": [required("on", "bool"), {"name": "site", "type": "string"}]},
-        {"name": "rank", "params": [required("score", "double")], "result_fields": [required("place", "int")]},
-        {"name": "lax", "params": [{"name": "id", "type": "string"}], "result_fields": [required("on", "bool")]},
+        {
+            "name": "presence",
+            "params": [required("id", "string")],
+            "result_fields": [required("on", "bool"), {"name": "site", "type": "string"}],
+        },
+        {
+            "name": "rank",
+            "params": [required("score", "double")],
+            "result_fields": [required("place", "int")],
+        },
+        {
+            "name": "lax",
+            "params": [{"name": "id", "type": "string"}],
+            "result_fields": [required("on", "bool")],
+        },
     ]});
     [serde_json::from_value(manifest).unwrap()]
 }
 
-/// A flow that starts at `in`. Each of `edges` is a path, such as `in a:failed b`, with commas between.
+/// A flow that starts at `in`. Each of `edges` is a path, such as `in a:failed b`, with commas
+/// between.
 fn flow(nodes: &[&str], edges: &str) -> String {
     let mut text = "nodes:\n  - {id: in, kind: source, fields: {id: string, n: int}}\n".to_owned();
     text.extend(nodes.iter().map(|node| format!("  - {{{node}}}\n")));
@@ -39,7 +52,8 @@ fn flow(nodes: &[&str], edges: &str) -> String {
 
 fn presence(id: &str, lookup_ref: &str) -> String {
     format!(
-        "id: {id}, kind: lookup, service: players, lookup: presence, lookup_ref: {lookup_ref}, params: {{id: {{field: id}}}}"
+        "id: {id}, kind: lookup, service: players, lookup: presence, lookup_ref: {lookup_ref}, \
+         params: {{id: {{field: id}}}}"
     )
 }
 

@@ -19,7 +19,11 @@ fn it_gives_types_and_origins() {
     .unwrap();
     let manifests = manifests();
     let analysis = flow.analyze(&manifests);
-    let offer = |name: &str, ty: &str, origins: &[&str]| json!({"name": name, "type": ty, "optional": name == "p_site", "origins": origins});
+    let offer = |name: &str, ty: &str, origins: &[&str]| {
+        json!({
+            "name": name, "type": ty, "optional": name == "p_site", "origins": origins,
+        })
+    };
     let (id, n) = (offer("id", "string", &["in"]), offer("n", "int", &["in"]));
 
     assert_eq!(json!(analysis.fields("m")), json!([id, n]));
@@ -44,7 +48,8 @@ struct Shape {
 const GROUPS: usize = 4;
 
 impl Shape {
-    /// The flow, in which node `at` also binds `fields`. Mappings pad the record past one word of bits.
+    /// The flow, in which node `at` also binds `fields`. Mappings pad the record past one word of
+    /// bits.
     fn text(&self, at: usize, fields: &[String]) -> String {
         let name = |node: usize| if node == 0 { "in".to_owned() } else { format!("n{node}") };
         let node = |(index, &(is_lookup, group)): (usize, &(bool, usize))| {
@@ -105,20 +110,32 @@ fn shapes() -> impl Strategy<Value = (Shape, usize)> {
     })
 }
 
+fn config() -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(4);
+    ProptestConfig { cases: 128, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn what_it_offers_is_what_every_path_provides_and_what_the_check_allows((shape, at) in shapes()) {
+    fn it_offers_what_every_path_provides_and_the_check_allows((shape, at) in shapes()) {
         let (flow, manifests) = (Flow::parse(&shape.text(at, &[])).unwrap(), manifests());
-        let offered: Vec<_> = flow.analyze(&manifests).fields("user").unwrap().iter().map(|offer| offer.name.to_owned()).collect();
-        let refused = |fields: &[String]| findings(&shape.text(at, fields)).iter().filter(|finding| finding.node.as_deref() == Some("user")).count();
+        let analysis = flow.analyze(&manifests);
+        let offers = analysis.fields("user").unwrap();
+        let offered: Vec<_> = offers.iter().map(|offer| offer.name.to_owned()).collect();
+        let refused = |fields: &[String]| {
+            let found = findings(&shape.text(at, fields));
+            found.iter().filter(|finding| finding.node.as_deref() == Some("user")).count()
+        };
         prop_assert_eq!(refused(&offered), 0);
 
         let mut withheld = Vec::new();
         for group in 0..GROUPS {
             let field = format!("r{group}_on");
-            prop_assert_eq!(offered.contains(&field), !shape.has_path_without(group, at), "{}", field);
+            prop_assert_eq!(
+                offered.contains(&field), !shape.has_path_without(group, at), "{}", field
+            );
             withheld.extend((!offered.contains(&field)).then_some(field));
         }
         prop_assert_eq!(refused(&withheld), withheld.len());

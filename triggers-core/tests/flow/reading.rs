@@ -38,7 +38,11 @@ fn every_spelling_gives_the_same_finding_in_the_same_place() {
 
 #[test]
 fn json_is_read_with_its_tabs_and_escapes() {
-    let text = "{\n\t\"nodes\":[\n\t\t{\"id\":\t\"\\ud83d\\ude00\\/\",\"kind\":\"source\"},{\"id\":\"b\",\"kind\":\"action\"}],\n\t\"edges\":[{\"source\":\"😀/\",\"target\":\"b\"},{\"source\":\"b\",\"target\":\"c\"}]\n}";
+    let text = r#"{
+        "nodes": [{"id": "\ud83d\ude00\/","kind":"source"},{"id":"b","kind":"action"}],
+        "edges":[{"source":"😀/","target":"b"},{"source":"b","target":"c"}]
+    }"#;
+    let text = &text.replace(' ', "\t");
     finds(text, &[("node_unknown", "\"c\"")]);
 }
 

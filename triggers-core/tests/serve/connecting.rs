@@ -59,7 +59,8 @@ const USERS: &str = r#"authorization { users = [
     { user: denied, password: hunter2, permissions: {
         subscribe: { deny: "triggers.v2.service.test.lookup.wait" } } }
     { user: narrow, password: hunter2, permissions: {
-        subscribe: ["_INBOX.*.*", "private.*.*"], publish: "triggers.v2.service.test.lookup.echo" } }
+        subscribe: ["_INBOX.*.*", "private.*.*"]
+                publish: "triggers.v2.service.test.lookup.echo" } }
 ] }"#;
 
 async fn connect_error(url: String) -> ConnectError {
@@ -180,7 +181,8 @@ async fn it_serves_over_tls_with_an_nkey() {
     fs::write(&cert, certified.cert.pem()).unwrap();
     fs::write(&key, certified.signing_key.serialize_pem()).unwrap();
     let server = Server::with_config(&format!(
-        "tls {{ cert_file: {cert:?}, key_file: {key:?} }}\nauthorization {{ users = [{{ nkey: {} }}] }}",
+        "tls {{ cert_file: {cert:?}, key_file: {key:?} }}\nauthorization {{ users = [{{ nkey: {} \
+         }}] }}",
         user.public_key()
     ));
 

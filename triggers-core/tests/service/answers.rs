@@ -147,7 +147,8 @@ async fn a_handler_that_blocks_past_the_bound_gets_the_same_error() {
 #[tokio::test]
 async fn lanes_come_back_unchanged_on_every_arm() {
     let absent = |_| async { Ok(None) };
-    let request = r#"{ "_trace_context" : {"n": 1.50}, "params":{"id":"_a","_inner":1},"other":1,"\u005fb":"\ud800"}"#;
+    let request = r#"{ "_trace_context" : {"n": 1.50},
+        "params":{"id":"_a","_inner":1},"other":1,"\u005fb":"\ud800"}"#;
     assert_eq!(
         answer(absent, request).await,
         r#"{"found":false,"_trace_context" : {"n": 1.50},"\u005fb":"\ud800"}"#

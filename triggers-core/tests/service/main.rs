@@ -36,6 +36,7 @@ fn every_registration_problem_is_reported_at_once() {
         ["bad_name", "bad_name", "bad_name", "bad_name", "duplicate_lookup", "bad_name"]
     );
     assert!(format!("{error:?}").contains(
-        "\n  [bad_name] the lookup name \"a.b\" is not allowed: a name is part of a NATS subject, so use 1 to 128 of"
+        "\n  [bad_name] the lookup name \"a.b\" is not allowed: a name is part of a NATS subject, \
+         so use 1 to 128 of"
     ));
 }

@@ -18,7 +18,10 @@ fn manifest(lookups: &[&str]) -> Manifest {
 fn it_has_the_contracts_shape_with_lookups_by_name() {
     let lookup = |name| {
         format!(
-            r#"{{"name":"{name}","params":[{{"name":"id","type":"string","required":true}}],"result_fields":[{{"name":"score","type":"double","required":true}},{{"name":"site","type":"string"}}]}}"#
+            r#"{{"name":"{name}","params":[{id}],"result_fields":[{score},{site}]}}"#,
+            id = r#"{"name":"id","type":"string","required":true}"#,
+            score = r#"{"name":"score","type":"double","required":true}"#,
+            site = r#"{"name":"site","type":"string"}"#
         )
     };
     let expected = format!(
@@ -45,14 +48,24 @@ fn reading_takes_gos_spellings_and_keeps_unknown_keys() {
     let read: Manifest = serde_json::from_value(json!({
         "Service": "players",
         "actions": [{"name": "notify"}],
-        "RuntimeLookups": [{"NAME": "a", "Params": null, "_name": 1, "ResultFields": [{"Name": "playerID", "Type": "int", "Required": false, "doc": "x"}]}],
+        "RuntimeLookups": [{
+            "NAME": "a",
+            "Params": null,
+            "_name": 1,
+            "ResultFields": [{"Name": "playerID", "Type": "int", "Required": false, "doc": "x"}],
+        }],
     }))
     .unwrap();
     let expected = json!({
         "service": "players",
         "supports_nodes": [],
         "actions": [{"name": "notify"}],
-        "runtime_lookups": [{"name": "a", "params": [], "_name": 1, "result_fields": [{"name": "playerID", "type": "int", "doc": "x"}]}],
+        "runtime_lookups": [{
+            "name": "a",
+            "params": [],
+            "_name": 1,
+            "result_fields": [{"name": "playerID", "type": "int", "doc": "x"}],
+        }],
     });
     assert_eq!((json!(read), read.violations()), (expected, vec![]));
     let twice = serde_json::from_str::<Manifest>(r#"{"service":"a","Service":"b"}"#).unwrap_err();

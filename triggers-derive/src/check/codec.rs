@@ -52,7 +52,8 @@ fn refuse(options: &Options, names: &[&str], fix: &str) -> Option<Refusal> {
     let option =
         if name.ends_with("as") { "`serde_as`".to_owned() } else { format!("serde's `{name}`") };
     let problem = format!(
-        "{} uses {option}, which could put a value on the wire that disagrees with its declared type",
+        "{} uses {option}, which could put a value on the wire that disagrees with its declared \
+         type",
         options.subject
     );
     Some(Refusal::new("custom_codec", place, problem, fix))

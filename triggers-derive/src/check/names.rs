@@ -54,7 +54,8 @@ impl<'a> Names<'a> {
             (field.wire_name(Direction::Params), field.wire_name(Direction::Result));
         let refusal = |place, problem: &str, option: &str| {
             let fix = format!(
-                r#"{option}, or add `#[manifest(rename = "{}")]` to the field to keep it for serde alone"#,
+                "{option}, or add `#[manifest(rename = {:?})]` to the field to keep it for serde \
+                 alone",
                 snake_case(read)
             );
             Refusal::new(
@@ -132,7 +133,10 @@ impl<'a> Names<'a> {
             Refusal::new(
                 "duplicate_wire_name",
                 field.name_place(),
-                format_args!("{subject} and {owner} are both `{name}` on the wire, where a key holds one value"),
+                format_args!(
+                    "{subject} and {owner} are both `{name}` on the wire, where a key \
+                    holds one value"
+                ),
                 "give one of them another name, or leave it out with `#[manifest(skip)]`",
             )
         })

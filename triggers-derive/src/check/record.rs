@@ -60,7 +60,8 @@ fn deny_unknown_fields(container: &Container) -> Option<Refusal> {
         "deny_unknown_fields",
         container.options.place("deny_unknown_fields")?,
         format_args!(
-            "{} denies unknown fields, but a lookup ignores them, so that a released flow keeps running when a param is removed",
+            "{} denies unknown fields, but a lookup ignores them, so that a released flow keeps \
+             running when a param is removed",
             container.options.subject
         ),
         "remove `deny_unknown_fields`, or use a separate struct for the lookup",
@@ -72,7 +73,8 @@ fn empty_result(container: &Container) -> Refusal {
         "empty_result",
         Place::of(container.ident),
         format_args!(
-            "{} declares no result field, and a lookup that returns nothing has no reason to be called",
+            "{} declares no result field, and a lookup that returns nothing has no reason to be \
+             called",
             container.options.subject
         ),
         "add a field that is not skipped, such as `exists: bool`",

@@ -71,7 +71,8 @@ fn wire_type(container: &Container) -> Option<Refusal> {
             "type_override_mismatch",
             place,
             format_args!("{subject} is an enum, which travels as an `int` or a `string`"),
-            "write `type = \"int\"` to send its discriminants, or `type = \"string\"` for its names",
+            "write `type = \"int\"` to send its discriminants, or `type = \"string\"` for its \
+             names",
         )),
     }
 }
@@ -101,7 +102,8 @@ fn duplicate<'a>(
                 "duplicate_wire_name",
                 Place::of(variant.ident),
                 format_args!(
-                    "{subject} and {owner} are both {name:?} on the wire, so a reader could not tell them apart"
+                    "{subject} and {owner} are both {name:?} on the wire, so a reader could not \
+                     tell them apart"
                 ),
                 r#"give one of them another name, with `#[manifest(rename = "..")]`"#,
             ));

@@ -1,4 +1,5 @@
-//! `LookupScalar` on a newtype, which travels as the type inside it and is built by its own ways in.
+//! `LookupScalar` on a newtype, which travels as the type inside it and is built by its own ways
+//! in.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -313,7 +314,8 @@ impl<'a> Scalar<'a> {
         quote! {
             type Inner = #inner;
 
-            const MISSES_DESERIALIZE: #bool = #consults_deserialize & #ways_in.deserialize.is_none();
+            const MISSES_DESERIALIZE: #bool =
+                    #consults_deserialize & #ways_in.deserialize.is_none();
             const MISSES_TRY_FROM: #bool = #ways_in.try_from.is_none();
             const MISSES_FROM_STR: #bool = #prefers_own_format & !#private::Probe::<Self>::PARSES;
             const MISSES_DISPLAY: #bool = #prefers_own_format & !#private::Probe::<Self>::DISPLAYS;

@@ -78,8 +78,9 @@ impl Halves {
         match direction {
             Direction::Params => Self {
                 answering: quote! {
-                    #[inline] fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
-                },
+                        #[inline]
+                fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
+                    },
                 calling_trait: quote!(#krate::CallableParams),
                 calling: quote! {
                     #[inline] fn to_request(&self) -> #private::Called<#private::Request> { #call }

@@ -33,7 +33,8 @@ pub fn is_broken(
 
 /// An expression of type `()` that does not compile if `is_broken`.
 ///
-/// It asks through a path and not through a function's bound, so the error cites none of our source.
+/// It asks through a path and not through a function's bound, so the error cites none of our
+/// source.
 pub fn ask(
     paths: &Paths,
     rule: &Rule,

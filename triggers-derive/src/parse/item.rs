@@ -87,7 +87,8 @@ fn record_fault(input: &DeriveInput) -> Option<Fault> {
             Fields::Unnamed(fields) => (
                 Place::of(fields),
                 "a tuple struct",
-                "name the fields, as in `{ id: String }`; for a newtype that is one field's type, derive `LookupScalar`",
+                "name the fields, as in `{ id: String }`; for a newtype that is one field's type, \
+                 derive `LookupScalar`",
             ),
         },
         Data::Enum(data) => (
@@ -102,7 +103,8 @@ fn record_fault(input: &DeriveInput) -> Option<Fault> {
 }
 
 fn scalar_fault(input: &DeriveInput, options: &Options) -> Option<Fault> {
-    const SHAPES: &str = "use a newtype, such as `struct Id(String);`, or an enum of unit variants; \
+    const SHAPES: &str = "use a newtype, such as `struct Id(String);`, or an enum of unit \
+    variants; \
         for any other shape, implement `CustomScalar`";
     let (place, problem, fix) = match &input.data {
         Data::Struct(data) => match &data.fields {

@@ -18,8 +18,10 @@ macro_rules! echoed {
 echoed!(Typical { player_id tenant_id: String, level: i64, is_vip: bool, });
 echoed!(Doubles { latitude longitude amount ratio: f64, });
 echoed!(Wide {
-    name email city country locale currency device channel campaign segment referrer tier site brand region: String,
-    age level points wins losses streak deposits withdrawals sessions logins bets rank days_idle limit tickets: i64,
+    name email city country locale currency device channel campaign segment
+        referrer tier site brand region: String,
+    age level points wins losses streak deposits withdrawals sessions logins bets rank
+        days_idle limit tickets: i64,
     is_vip is_active is_new is_locked has_card has_bonus opted_in verified flagged trusted: bool,
     balance average risk churn margin spend payout rate score weight: f64,
 });

@@ -45,19 +45,23 @@ fn triggers() -> Sdk {
 fn serde() -> Sdk {
     Sdk {
         name: "theirs",
-        dependencies: "serde = { version = \"1\", features = [\"derive\"] }\nserde_json = \"1\"\nschemars = \"1\"".to_owned(),
+        dependencies: "serde = { version = \"1\", features = [\"derive\"] }\n\
+                serde_json = \"1\"\nschemars = \"1\""
+            .to_owned(),
         prelude: "use schemars::{JsonSchema, Schema, schema_for};
             use serde::{Deserialize, Serialize};
             #[derive(Deserialize)] struct Request<P> { params: P }
             #[derive(Serialize)] struct Reply<R> { found: bool, fields: R }",
         params: (
             "Deserialize, JsonSchema",
-            "pub fn codec(body: &[u8]) -> Option<NAME> { Some(serde_json::from_slice::<Request<NAME>>(body).ok()?.params) }
+            "pub fn codec(body: &[u8]) -> Option<NAME> { \
+             Some(serde_json::from_slice::<Request<NAME>>(body).ok()?.params) }
              pub fn declaration() -> Schema { schema_for!(NAME) }",
         ),
         result: (
             "Serialize, JsonSchema",
-            "pub fn codec(&self) -> Option<Vec<u8>> { serde_json::to_vec(&Reply { found: true, fields: self }).ok() }
+            "pub fn codec(&self) -> Option<Vec<u8>> { serde_json::to_vec(&Reply { found: true, \
+             fields: self }).ok() }
              pub fn declaration() -> Schema { schema_for!(NAME) }",
         ),
     }

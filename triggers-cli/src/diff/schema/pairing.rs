@@ -91,15 +91,21 @@ impl Fingerprints {
         }
         let mut print = |id| self.variant(arena, id, FINGERPRINT_DEPTH);
         pairing.pair_by(|id| Some(print(id)));
-        // A union may list one schema twice.
+        // A union may list one schema twice. The second is paired as the first was.
         let twins: HashMap<_, _> =
             pairing.pairs.iter().map(|&pair| (print(pair.0), pair)).collect();
-        pairing.removed.retain(|&id| {
-            twins.get(&print(id)).map(|twin| pairing.pairs.push((id, twin.1))).is_none()
-        });
-        pairing.added.retain(|&id| {
-            twins.get(&print(id)).map(|twin| pairing.pairs.push((twin.0, id))).is_none()
-        });
+        for id in std::mem::take(&mut pairing.removed) {
+            match twins.get(&print(id)) {
+                Some(&(_, new)) => pairing.pairs.push((id, new)),
+                None => pairing.removed.push(id),
+            }
+        }
+        for id in std::mem::take(&mut pairing.added) {
+            match twins.get(&print(id)) {
+                Some(&(old, _)) => pairing.pairs.push((old, id)),
+                None => pairing.added.push(id),
+            }
+        }
 
         pairing.pair_by(|id| name(arena, id));
         // One that is tagged anew is another member, whatever else it keeps.

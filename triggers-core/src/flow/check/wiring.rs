@@ -15,110 +15,102 @@ struct Exits {
     failed: bool,
 }
 
+/// What the edges say of the nodes.
+struct Wiring {
+    exits: Vec<Exits>,
+    /// The graph's components that an edge leads into from outside.
+    entered: HashSet<usize>,
+}
+
 pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let (nodes, graph) = (&analysis.flow.nodes, &analysis.graph);
-    let mut exits = vec![Exits::default(); nodes.len()];
-    // The components that an edge leads into.
-    let mut entered = HashSet::new();
-    for edge in &analysis.flow.edges {
-        let [source, target] = [&edge.source, &edge.target].map(|id| resolve(analysis, id, report));
-        if let Some(source) = source {
-            exits[source].any = true;
-            exits[source].failed |= edge.port.as_ref().is_some_and(|port| port.text != "ok");
-            check_port(&nodes[source], edge, report);
-        }
-        if let Some(target) = target {
-            if source.is_none_or(|source| graph.component[source] != graph.component[target]) {
-                entered.insert(graph.component[target]);
-            }
-            if nodes[target].kind == Some(Kind::Source) {
-                let message =
-                    format!("node {:?} is a source, so no edge may lead to it", edge.target.text);
-                report.add(
-                    &nodes[target],
-                    Finding::error("edge_into_source", &edge.target.span, message)
-                        .help("point the edge at the node after it"),
-                );
-            }
-        }
-    }
+    let Wiring { exits, mut entered } = check_edges(analysis, report);
+    let in_plain_cycle = check_cycles(analysis, report);
+    let timers = (0..nodes.len()).filter(|&node| is_timer(&nodes[node]));
+    let retry_segments: HashSet<_> = timers.map(|node| graph.component[node]).collect();
 
-    let is_timer = |node: usize| nodes[node].kind == Some(Kind::DurableTimer);
-    let mut in_plain_cycle = HashSet::new();
-    for cycle in graph.cycles(|node| !is_timer(node) && nodes[node].kind.is_some()) {
-        let (first, ids) =
-            (&nodes[cycle[0]], some_of(cycle.iter().map(|&node| &*nodes[node].id.text)));
-        let finding = Finding::error(
-            "cycle_without_timer",
-            &first.id.span,
-            format!(
-                "these nodes form a cycle with no durable timer, so it would never rest: {ids}"
-            ),
-        );
-        report.add(
-            first,
-            finding.help(
-                "route the edge that leads back through a `durable_timer` node, or remove it",
-            ),
-        );
-        in_plain_cycle.extend(cycle);
-    }
-
-    let retry_segments: HashSet<_> =
-        (0..nodes.len()).filter(|&node| is_timer(node)).map(|node| graph.component[node]).collect();
     for (index, node) in nodes.iter().enumerate() {
-        let Text { text: id, span } = &node.id;
+        let (id, component) = (&node.id.text, graph.component[index]);
         if graph.by_id[&**id] != index {
-            report.add(
-                node,
-                Finding::error("node_id_duplicate", span, format!("two nodes have the id {id:?}"))
-                    .help("give this one an id of its own"),
-            );
+            let finding = at_id(node, "node_id_duplicate", format!("two nodes have the id {id:?}"));
+            report.add(node, finding.help("give this one an id of its own"));
             continue;
         }
         if analysis.flow.lacks_edges {
             continue;
         }
-        // Only the head of an unreachable stretch is reported, and only once if it is a cycle.
-        if analysis.incoming[index].is_none() && entered.insert(graph.component[index]) {
-            let finding = Finding::error(
-                "node_unreachable",
-                span,
-                format!("no path from a source leads to node {id:?}"),
-            );
+        // Of several unreachable nodes in a row, or in a cycle, only the first is reported.
+        if analysis.incoming[index].is_none() && entered.insert(component) {
+            let message = format!("no path from a source leads to node {id:?}");
+            let finding = at_id(node, "node_unreachable", message);
             report.add(node, finding.help("add an edge to it, or remove it"));
         }
         if node.kind == Some(Kind::Lookup) {
-            let in_retry = retry_segments.contains(&graph.component[index]);
-            check_placement(node, exits[index], in_retry, report);
-            if in_retry && graph.ok_leads_back(index) && !in_plain_cycle.contains(&index) {
-                let finding = Finding::error(
-                    "lookup_pin_replayed",
-                    span,
-                    format!(
-                        "the `ok` port of lookup {id:?} leads back to it, where its pinned result is replayed and never changes"
-                    ),
-                );
-                report.add(node, finding.warning().help("to poll for a new answer, have the lookup report an absence, and loop from `failed`"));
+            let is_in_retry = retry_segments.contains(&component);
+            check_placement(node, exits[index], is_in_retry, report);
+            if is_in_retry && graph.ok_leads_back(index) && !in_plain_cycle.contains(&index) {
+                report.add(node, pin_replayed(node));
             }
         }
     }
 }
 
+fn is_timer(node: &Node) -> bool {
+    node.kind == Some(Kind::DurableTimer)
+}
+
+fn at_id(node: &Node, code: &'static str, message: String) -> Finding {
+    Finding::error(code, &node.id.span, message)
+}
+
+fn check_edges(analysis: &Analysis<'_>, report: &mut Report) -> Wiring {
+    let (nodes, component) = (&analysis.flow.nodes, &analysis.graph.component);
+    let mut wiring = Wiring { exits: vec![Exits::default(); nodes.len()], entered: HashSet::new() };
+    for edge in &analysis.flow.edges {
+        let [source, target] = [&edge.source, &edge.target].map(|id| resolve(analysis, id, report));
+        if let Some(source) = source {
+            wiring.exits[source].any = true;
+            wiring.exits[source].failed |= edge.port.as_ref().is_some_and(|port| port.text != "ok");
+            check_port(&nodes[source], edge, report);
+        }
+        let Some(target) = target else { continue };
+        if source.is_none_or(|source| component[source] != component[target]) {
+            wiring.entered.insert(component[target]);
+        }
+        if nodes[target].kind == Some(Kind::Source) {
+            let Text { text: id, span } = &edge.target;
+            let message = format!("node {id:?} is a source, so no edge may lead to it");
+            let finding = Finding::error("edge_into_source", span, message);
+            report.add(&nodes[target], finding.help("point the edge at the node after it"));
+        }
+    }
+    wiring
+}
+
+/// Reports each cycle that has no timer, and gives the nodes of those.
+fn check_cycles(analysis: &Analysis<'_>, report: &mut Report) -> HashSet<usize> {
+    let nodes = &analysis.flow.nodes;
+    let cycles =
+        analysis.graph.cycles(|node| !is_timer(&nodes[node]) && nodes[node].kind.is_some());
+    for cycle in &cycles {
+        let ids = some_of(cycle.iter().map(|&node| &*nodes[node].id.text));
+        let message = format!(
+            "these nodes form a cycle with no durable timer, so it would never rest: {ids}"
+        );
+        let help = "route the edge that leads back through a `durable_timer` node, or remove it";
+        let first = &nodes[cycle[0]];
+        report.add(first, at_id(first, "cycle_without_timer", message).help(help));
+    }
+    cycles.into_iter().flatten().collect()
+}
+
 fn resolve(analysis: &Analysis<'_>, id: &Text, report: &mut Report) -> Option<usize> {
     let node = analysis.graph.by_id.get(&*id.text).copied();
     if node.is_none() {
-        let help = report
-            .guess(&id.text, analysis.node_ids())
-            .unwrap_or_else(|| "add the node, or remove the edge".to_owned());
-        report.findings.push(
-            Finding::error(
-                "node_unknown",
-                &id.span,
-                format!("this edge names {:?}, which is no node's id", id.text),
-            )
-            .help(help),
-        );
+        let guess = report.guess(&id.text, analysis.node_ids());
+        let help = guess.unwrap_or_else(|| "add the node, or remove the edge".to_owned());
+        let message = format!("this edge names {:?}, which is no node's id", id.text);
+        report.findings.push(Finding::error("node_unknown", &id.span, message).help(help));
     }
     node
 }
@@ -126,41 +118,43 @@ fn resolve(analysis: &Analysis<'_>, id: &Text, report: &mut Report) -> Option<us
 fn check_port(source: &Node, edge: &Edge, report: &mut Report) {
     let (Some(kind), Some(port)) = (source.kind, &edge.port) else { return };
     let ports = kind.ports();
-    if !ports.contains(&&*port.text) {
-        let code = if kind == Kind::Lookup { "lookup_port_unknown" } else { "port_unknown" };
-        let help = report.guess(&port.text, ports.iter().copied()).unwrap_or_else(|| match ports {
-            [default, other] => format!("its ports are `{default}`, the default, and `{other}`"),
-            _ => "it has one way out, so remove `source_port`".to_owned(),
-        });
-        report.add(
-            source,
-            Finding::error(
-                code,
-                &port.span,
-                format!("node {:?} has no port named {:?}", source.id.text, port.text),
-            )
-            .help(help),
+    if ports.contains(&&*port.text) {
+        return;
+    }
+    let code = if kind == Kind::Lookup { "lookup_port_unknown" } else { "port_unknown" };
+    let message = format!("node {:?} has no port named {:?}", source.id.text, port.text);
+    let help = report.guess(&port.text, ports.iter().copied()).unwrap_or_else(|| match ports {
+        [default, other] => format!("its ports are `{default}`, the default, and `{other}`"),
+        _ => "it has one way out, so remove `source_port`".to_owned(),
+    });
+    report.add(source, Finding::error(code, &port.span, message).help(help));
+}
+
+fn check_placement(lookup: &Node, exits: Exits, is_in_retry: bool, report: &mut Report) {
+    let id = &lookup.id.text;
+    if !exits.any {
+        let message =
+            format!("the flow ends on lookup {id:?}, which discards the read that it paid for");
+        let finding = at_id(lookup, "lookup_terminal", message);
+        report.add(lookup, finding.help("add an edge from it, or remove it"));
+    } else if is_in_retry && !exits.failed {
+        let message = format!(
+            "lookup {id:?} is inside a retry segment with its `failed` port unwired, and a halt \
+             there never feeds the timer"
         );
+        let help = "add an edge with `source_port: failed`, such as one to the timer";
+        report
+            .add(lookup, at_id(lookup, "lookup_failed_port_unwired_in_retry", message).help(help));
     }
 }
 
-fn check_placement(lookup: &Node, exits: Exits, in_retry: bool, report: &mut Report) {
-    let Text { text: id, span } = &lookup.id;
-    if !exits.any {
-        let finding = Finding::error(
-            "lookup_terminal",
-            span,
-            format!("the flow ends on lookup {id:?}, which discards the read that it paid for"),
-        );
-        report.add(lookup, finding.help("add an edge from it, or remove it"));
-    } else if in_retry && !exits.failed {
-        let message = format!(
-            "lookup {id:?} is inside a retry segment with its `failed` port unwired, and a halt there never feeds the timer"
-        );
-        let finding = Finding::error("lookup_failed_port_unwired_in_retry", span, message);
-        report.add(
-            lookup,
-            finding.help("add an edge with `source_port: failed`, such as one to the timer"),
-        );
-    }
+fn pin_replayed(lookup: &Node) -> Finding {
+    let message = format!(
+        "the `ok` port of lookup {:?} leads back to it, where its pinned result is replayed and \
+         never changes",
+        lookup.id.text
+    );
+    let help =
+        "to poll for a new answer, have the lookup report an absence, and loop from `failed`";
+    at_id(lookup, "lookup_pin_replayed", message).warning().help(help)
 }

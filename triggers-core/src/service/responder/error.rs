@@ -14,8 +14,8 @@ pub enum ServeError {
 
     /// The connection closed for good.
     #[error(
-        "the NATS connection closed and gave up reconnecting; leave `max_reconnects` unset to retry \
-         for ever"
+        "the NATS connection closed and gave up reconnecting; leave `max_reconnects` \
+                 unset to retry for ever"
     )]
     ConnectionClosed,
 
@@ -28,8 +28,8 @@ pub enum ServeError {
 
     /// Shutdown ended with work unfinished.
     #[error(
-        "the server did not confirm the last replies, and {unanswered} requests are not known to be \
-         answered; check that the server is running and within reach"
+        "the server did not confirm the last replies, and {unanswered} requests are not \
+                 known to be answered; check that the server is running and within reach"
     )]
     Unfinished {
         /// Requests that got no reply, or whose reply the server did not confirm.

@@ -4,8 +4,9 @@
 //! load, answering pings and meeting deadlines, however busy the program's runtime is. Each request
 //! that it admits becomes one task on that runtime.
 //!
-//! [`supervisor`] owns the connections, each of which is a [`session`]. [`dispatch`] takes a request
-//! through [`admission`] and [`deadlines`] to its reply, and [`shutdown`] says how to leave.
+//! [`supervisor`] owns the connections, each of which is a [`session`]. [`dispatch`] takes a
+//! request through [`admission`] and [`deadlines`] to its reply, and [`shutdown`] says how to
+//! leave.
 
 mod admission;
 mod deadlines;

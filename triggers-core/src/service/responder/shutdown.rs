@@ -1,8 +1,8 @@
 //! How a connection is left without losing a request: a state machine with no clock or I/O.
 //!
 //! 1. Unsubscribe, and make a round trip, so that the near server sends no more.
-//! 2. Keep reading until it has been quiet for a moment. Servers behind a route or a gateway hear of
-//!    the unsubscribe later, and go on sending until they do.
+//! 2. Keep reading until it has been quiet for a moment. Servers behind a route or a gateway hear
+//!    of the unsubscribe later, and go on sending until they do.
 //! 3. Wait for every reply.
 //! 4. Make a round trip, so that the server is known to have the replies.
 

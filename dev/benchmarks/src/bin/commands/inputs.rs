@@ -30,7 +30,8 @@ pub fn flow(nodes: usize, wiring: Wiring) -> String {
     for n in 1..nodes {
         let node = match n % 4 {
             1 => format!(
-                "lookup\n    service: s\n    lookup: l0\n    lookup_ref: r{n}\n    params: {{id: {{field: id}}}}"
+                "lookup\n    service: s\n    lookup: l0\n    lookup_ref: r{n}\n    \
+                 params: {{id: {{field: id}}}}"
             ),
             2 => format!("condition\n    cel: count > {n} && id != ''"),
             3 => format!("mapping\n    outputs: {{m{n}: {{cel: id + '{n}'}}}}"),
@@ -57,9 +58,17 @@ pub fn manifest(lookups: usize, is_second: bool) -> Value {
         let results: Vec<_> = (0..4)
             .map(|field| json!({"name": format!("field_{field}"), "type": ty, "required": true}))
             .collect();
-        json!({"name": format!("l{n}"), "params": [{"name": "id", "type": "string", "required": true}], "result_fields": results})
+        json!({
+            "name": format!("l{n}"),
+            "params": [{"name": "id", "type": "string", "required": true}],
+            "result_fields": results,
+        })
     };
-    json!({"service": "s", "supports_nodes": ["lookup"], "runtime_lookups": (0..lookups).map(lookup).collect::<Vec<_>>()})
+    json!({
+        "service": "s",
+        "supports_nodes": ["lookup"],
+        "runtime_lookups": (0..lookups).map(lookup).collect::<Vec<_>>(),
+    })
 }
 
 /// Models as Pydantic writes them, about 1.25 kB each, that all reach each other. In the second
@@ -69,7 +78,11 @@ pub fn schema(models: usize, is_second: bool) -> Value {
     let model = |n: usize| {
         let fields = json!({
             "kind": {"const": format!("m{n}"), "type": "string"},
-            "count": {"type": "integer", "minimum": usize::from(is_second && n.is_multiple_of(100)), "default": 1},
+            "count": {
+                "type": "integer",
+                "minimum": usize::from(is_second && n.is_multiple_of(100)),
+                "default": 1,
+            },
             "state": {"enum": ["new", "done"], "type": "string"},
             "parent": {"anyOf": [to(n + 1), {"type": "null"}], "default": null},
             "children": {"type": "array", "items": {"oneOf": [to(2 * n), to(2 * n + 1)]}},
@@ -77,7 +90,12 @@ pub fn schema(models: usize, is_second: bool) -> Value {
         });
         (
             format!("Model{n}"),
-            json!({"title": format!("Model{n}"), "type": "object", "properties": fields, "required": ["kind"]}),
+            json!({
+                "title": format!("Model{n}"),
+                "type": "object",
+                "properties": fields,
+                "required": ["kind"],
+            }),
         )
     };
     json!({"$ref": "#/$defs/Model0", "$defs": (0..models).map(model).collect::<Map<_, _>>()})

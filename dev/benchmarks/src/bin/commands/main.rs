@@ -6,7 +6,7 @@ mod inputs;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use benchmarks::{median, table};
 use testkit::{Peer, Process, Server, stdout};
@@ -59,7 +59,8 @@ impl Bench<'_> {
             ],
         );
         for (name, wiring) in inputs::WIRINGS {
-            for nodes in [12, 10_000, 100_000] {
+            // One small flow is like another.
+            for nodes in [12, 10_000, 100_000].into_iter().skip(usize::from(name != "a chain")) {
                 let text = inputs::flow(nodes, wiring);
                 self.write("f.yaml", &text);
                 let flow = Flow::parse(&text).unwrap();
@@ -75,7 +76,13 @@ impl Bench<'_> {
     fn contracts(&self) {
         table(
             "Manifests",
-            &["lookups", "`diff`", "with `--flows`, a tenth as many flows", "`parity manifests`"],
+            &[
+                "lookups",
+                "`diff`",
+                "with `--flows`, a tenth as many flows",
+                "`parity manifests`",
+                "`generate rust`",
+            ],
         );
         for lookups in [10, 1000, 10_000] {
             self.write("old.json", format!("{:#}", inputs::manifest(lookups, false)));
@@ -89,10 +96,11 @@ impl Bench<'_> {
                 "parity manifests old.json new.json",
             ]
             .map(|command| self.run(command, 1));
-            println!("| {lookups} | {} |", times.join(" | "));
+            let generate = self.run("generate rust new.json", 0);
+            println!("| {lookups} | {} | {generate} |", times.join(" | "));
         }
         table("Schemas", &["size", "`diff`", "`schemas update`", "`schemas check`"]);
-        for models in [4, 4000, 40_000] {
+        for models in [4, 1400, 14_000] {
             let dir = format!("schemas{models}");
             let size = self.write(
                 &format!("{dir}/v1/old.json"),
@@ -109,6 +117,38 @@ impl Bench<'_> {
                 commands.map(|(command, code)| self.run(&command, code)).join(" | ")
             );
         }
+    }
+
+    /// The most memory that a command takes, which is read until the process ends.
+    fn peak(&self, arguments: &str) -> String {
+        let mut command = Command::new(&self.triggers);
+        command.args(arguments.split(' ')).current_dir(self.folder);
+        let mut process = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let (start, mut kib) = (Instant::now(), 0.0);
+        let status = loop {
+            let facts = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+            let mut words = facts.split_whitespace().skip_while(|word| *word != "VmHWM:");
+            kib = words.nth(1).map_or(kib, |peak| peak.parse().unwrap());
+            match process.try_wait().unwrap() {
+                Some(status) => break status.code().unwrap(),
+                None => std::thread::sleep(Duration::from_millis(1)),
+            }
+        };
+        format!("{status} | {} ms | {:.0} MB", start.elapsed().as_millis(), kib * 1024.0 / 1e6)
+    }
+
+    fn at_the_limits(&self) {
+        table("At and past the limits", &["input", "size", "exit", "time", "most resident"]);
+        for fields in [199_000, 2_400_000] {
+            let dense = (0..fields).map(|number| format!(r#""f{number}":{{"type":"string"}}"#));
+            let dense = format!(r#"{{"properties":{{{}}}}}"#, Vec::from_iter(dense).join(","));
+            let (size, run) = (self.write("dense.json", dense), "diff dense.json dense.json");
+            println!("| `diff`, {fields} fields | {size:.1} MB | {} |", self.peak(run));
+        }
+        let keys: String = (0..1000).map(|number| format!(", k{number}: 1")).collect();
+        let flow = format!("nodes: [&bad {{id: a, kind: source{keys}}}{}]", ", *bad".repeat(1000));
+        let (size, run) = (self.write("f.yaml", flow), "flow check f.yaml");
+        println!("| `flow check`, a million findings | {size:.3} MB | {} |", self.peak(run));
     }
 
     fn over_nats(&self) {
@@ -136,6 +176,7 @@ fn main() {
     for (name, part) in [
         ("flows", Bench::flows as fn(_)),
         ("contracts", Bench::contracts),
+        ("limits", Bench::at_the_limits),
         ("nats", Bench::over_nats),
     ] {
         if only.as_ref().is_none_or(|only| only == name) {

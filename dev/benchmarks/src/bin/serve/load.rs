@@ -84,7 +84,7 @@ impl Load {
             tokio::select! {
                 Some(reply) = replies.next() => {
                     let number: u64 = reply.subject[inbox.len() + 1..].parse().unwrap();
-                    let sent_at: Instant = waiting.remove(&number).expect("each request has one reply");
+                    let sent_at: Instant = waiting.remove(&number).expect("one reply each");
                     outcome.record(&reply, sent_at.elapsed());
                 }
                 _ = ticks.tick() => {

@@ -1,5 +1,5 @@
-//! The Rust responders: ours, and the loop that a team would write by hand. dev/go/responder has the
-//! same handlers in Go.
+//! The Rust responders: ours, and the loop that a team would write by hand. dev/go/responder has
+//! the same handlers in Go.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -53,15 +53,17 @@ func conformanceService() *triggers.Service {
 	triggers.Lookup(s, "conformance_error", func(context.Context, struct{}) (bool, neverSent, error) {
 		return false, neverSent{}, errors.New("conformance-secret")
 	})
-	triggers.Lookup(s, "conformance_numbers", func(_ context.Context, p numbers) (bool, numbers, error) {
-		return true, p, nil
-	})
-	triggers.Lookup(s, "conformance_optional", func(_ context.Context, p optionalParams) (bool, optionals, error) {
-		if !p.Present {
-			return true, optionals{}, nil
-		}
-		return true, optionals{true, new(string), new(int64), new(float64), new(bool)}, nil
-	})
+	triggers.Lookup(s, "conformance_numbers",
+		func(_ context.Context, p numbers) (bool, numbers, error) {
+			return true, p, nil
+		})
+	triggers.Lookup(s, "conformance_optional",
+		func(_ context.Context, p optionalParams) (bool, optionals, error) {
+			if !p.Present {
+				return true, optionals{}, nil
+			}
+			return true, optionals{true, new(string), new(int64), new(float64), new(bool)}, nil
+		})
 	triggers.Lookup(s, "conformance_sleep", func(ctx context.Context, p pause) (bool, pause, error) {
 		timer := time.NewTimer(time.Duration(p.Ms) * time.Millisecond)
 		defer timer.Stop()

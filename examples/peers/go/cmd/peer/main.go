@@ -15,7 +15,10 @@ import (
 const usage = "usage: peer presence|conformance --manifest | --serve URL"
 
 func main() {
-	services := map[string]func() *triggers.Service{"presence": presenceService, "conformance": conformanceService}
+	services := map[string]func() *triggers.Service{
+		"presence":    presenceService,
+		"conformance": conformanceService,
+	}
 	args := os.Args[1:]
 	if len(args) < 2 || services[args[0]] == nil {
 		log.Fatal(usage)

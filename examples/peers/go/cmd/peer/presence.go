@@ -23,9 +23,10 @@ func presenceService() *triggers.Service {
 		{"bob", "eu"}: {IsActive: false},
 	}
 	s := triggers.NewService("players")
-	triggers.Lookup(s, "presence", func(_ context.Context, p presenceParams) (bool, presenceResult, error) {
-		result, found := players[p]
-		return found, result, nil
-	})
+	triggers.Lookup(s, "presence",
+		func(_ context.Context, p presenceParams) (bool, presenceResult, error) {
+			result, found := players[p]
+			return found, result, nil
+		})
 	return s
 }
