@@ -1,4 +1,4 @@
-//! Compiles and runs every Rust example in the manual.
+//! Compiles and runs the manual's Rust examples. `scripts/try-release` builds the tutorial's.
 
 #[doc = include_str!("../../README.md")]
 mod readme {}
@@ -17,3 +17,6 @@ mod refusals {}
 
 #[doc = include_str!("../../docs/serving.md")]
 mod serving {}
+
+#[doc = include_str!("../../docs/production.md")]
+mod production {}
