@@ -35,7 +35,9 @@ impl fmt::Display for CallError {
             | Self::MalformedReply(text)
             | Self::UnexpectedFields(text) => f.write_str(text),
             Self::Timeout => f.write_str("no reply came within the timeout"),
-            Self::NoResponder => f.write_str("nothing is serving this lookup"),
+            Self::NoResponder => {
+                f.write_str("nothing is serving this lookup, or there is no connection to NATS")
+            }
             Self::Denied(text) => write!(
                 f,
                 "the NATS server denied the request ({text}); let this user publish to that subject"

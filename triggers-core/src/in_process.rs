@@ -1,4 +1,4 @@
-//! Joins the two features, neither of which knows the other.
+//! Lets an `Engine` call a `Service` in process. It needs both of their features.
 
 use crate::client::Client;
 use crate::client::transport::Transport;

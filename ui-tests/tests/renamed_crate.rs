@@ -12,7 +12,7 @@ fn the_crate_option_is_enough() {
         include_str!("hygiene/every_feature.rs").replace("::triggers_core", "::sdk");
     let with_option: String = every_feature
         .lines()
-        .map(|line| match line.starts_with("#[derive(::sdk") {
+        .map(|line| match line.starts_with("#[derive(") && line.contains("::sdk") {
             true => format!("{line} #[manifest(crate = \"::sdk\")]\n"),
             false => format!("{line}\n"),
         })

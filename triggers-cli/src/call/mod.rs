@@ -172,7 +172,7 @@ async fn once(caller: &Caller, limits: Limits) -> Report {
     report
 }
 
-/// `share` says of how many calls this is true.
+/// `share` starts the message, as in "3 of 200 calls left by `failed`: ".
 fn failed(outcome: &Outcome, share: &str) -> Finding {
     let label = if matches!(outcome, Outcome::Error(_)) { "error_reply" } else { outcome.label() };
     Finding::error(outcome.event().degraded.map_or(label, Into::into), format!("{share}{outcome}"))

@@ -28,7 +28,7 @@ pub fn key_warning(key: &str, place: String, at: &Value) -> Option<Change> {
     Some(Change { rule, place, message, at: Some(at) })
 }
 
-/// Words for a removal, if exactly one of the `likes` that are new could be its new name.
+/// ", or renamed to X", if exactly one new field looks like the one that was removed.
 pub fn rename_hint<'a>(likes: impl IntoIterator<Item = &'a str>) -> String {
     match likes.into_iter().take(2).collect::<Vec<_>>()[..] {
         [only] => format!(", or renamed to {only:?}"),

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use serde_json::Value;
 use triggers_core::Manifest;
 
 use super::change::Change;
@@ -12,7 +11,7 @@ use super::rules::Rule;
 use super::sides::both;
 use super::verdict::Judged;
 use super::{manifest, rules, schema};
-use crate::files::{Document, Locations, Snapshot, ensure_few_values};
+use crate::files::{Document, Locations, Snapshot, ensure_few_values, misspelled_keys};
 
 /// Setting up references between files takes the square of their number.
 const MAX_FILES: usize = 5000;
@@ -43,7 +42,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
 
     let mut services = Services::default();
     let mut changes = schema::compare(&values(&old_schemas), &values(&new_schemas))
-        .map_err(|error| anyhow!("a `$id` or `$ref` is malformed: {error}"))?;
+        .map_err(|error| anyhow!("a `$schema`, `$id` or `$ref` cannot be read: {error}"))?;
     changes.extend(manifest_changes(&old_manifests, &new_manifests, &mut services)?);
 
     let mut locations: Locations =
@@ -81,7 +80,7 @@ fn manifest_changes(
         };
         let renamed_from = unpaired.iter().find(is_renamed_from).map(|(name, _)| *name);
         let old_name = if old.contains_key(name) { Some(*name) } else { renamed_from };
-        let Some(mut before) = old_name.and_then(|name| unpaired.remove(name)) else {
+        let Some((old_name, mut before)) = old_name.and_then(|it| unpaired.remove_entry(it)) else {
             changes.push(in_file(name, whole(rules::SERVICE_ADDED, &after, document)));
             services.new.push(after);
             continue;
@@ -92,6 +91,7 @@ fn manifest_changes(
         } else if after.service.is_empty() {
             after.service.clone_from(&before.service);
         }
+        changes.extend(new_misspellings(&old[old_name], document).map(|it| in_file(name, it)));
         for change in manifest::compare(&before, &after, |index| document.lookup(index)) {
             services.note(&before.service, &change);
             changes.push(in_file(name, change));
@@ -106,6 +106,21 @@ fn manifest_changes(
         services.old.push(before);
     }
     Ok(changes)
+}
+
+/// We read `runtimeLookups` as `runtime_lookups`, but an engine would not.
+fn new_misspellings(old: &Document<'_>, new: &Document<'_>) -> impl Iterator<Item = Change> {
+    let known = misspelled_keys(&old.json);
+    let keys = misspelled_keys(&new.json).into_iter();
+    keys.filter(move |key| known.iter().all(|old| old.written != key.written)).map(|key| Change {
+        rule: rules::DECLARATION_INVALID,
+        place: format!("{}/key_misspelled", key.written),
+        message: format!(
+            "an engine would not read the key {:?}; write `{}`",
+            key.written, key.expected
+        ),
+        at: Some(&new.json),
+    })
 }
 
 /// A manifest that only one side has.
@@ -133,19 +148,22 @@ fn parse(files: &Snapshot) -> Result<(Documents<'_>, Documents<'_>)> {
     let (mut manifests, mut schemas) = (Documents::new(), Documents::new());
     for (name, source) in files {
         let document = Document::parse(source)?;
-        match &document.json {
-            _ if document.is_manifest() => manifests.insert(name, document),
-            Value::Object(top)
-                if name.ends_with("manifest.json") && top.contains_key("schema_version") =>
-            {
-                None
-            }
-            Value::Object(_) | Value::Bool(_) => schemas.insert(name, document),
-            _ => bail!(
-                "{} is neither a JSON Schema nor a lookup manifest, each of which is an object",
-                source.name
-            ),
-        };
+        let has = |key: &str| document.json.get(key).is_some();
+        if document.is_manifest() {
+            manifests.insert(name, document);
+        } else if !(name.ends_with("manifest.json") && has("schema_version") && has("schemas")) {
+            let file = &source.name;
+            ensure!(
+                document.json.is_object() || document.json.is_boolean(),
+                "{file} is neither a JSON Schema nor a lookup manifest, each of which is an object"
+            );
+            ensure!(
+                !["openapi", "swagger", "asyncapi"].into_iter().any(has),
+                "{file} describes an API, and is not a JSON Schema; export its schemas, and \
+                 compare those"
+            );
+            schemas.insert(name, document);
+        }
     }
     Ok((manifests, schemas))
 }

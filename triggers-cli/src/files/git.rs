@@ -55,8 +55,8 @@ impl Checkout {
         let id = self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &name]).ok();
         id.with_context(|| {
             format!(
-                "git has no commit {reference:?} in {}; check the name, and in a shallow CI \
-                 checkout fetch it first",
+                "git has no commit {reference:?} in {}; check the name of the branch, and in \
+                 a shallow CI checkout fetch it first",
                 self.0.display()
             )
         })

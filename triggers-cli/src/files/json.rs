@@ -75,6 +75,22 @@ impl Source {
     }
 }
 
+/// A schema has one of these at its top, and a manifest has none.
+const SCHEMA_KEYWORDS: [&str; 12] = [
+    "$defs",
+    "$ref",
+    "$schema",
+    "allOf",
+    "anyOf",
+    "definitions",
+    "enum",
+    "items",
+    "oneOf",
+    "properties",
+    "required",
+    "type",
+];
+
 /// Places, by the address of the value that is written there.
 pub type Locations = HashMap<*const Value, Option<Location>>;
 
@@ -92,12 +108,11 @@ impl<'a> Document<'a> {
     /// Whether it is meant as a lookup manifest, however faulty. No schema keyword has these names.
     pub fn is_manifest(&self) -> bool {
         let has = |names: &[&str]| {
-            self.json
-                .as_object()
-                .is_some_and(|top| top.keys().any(|key| names.iter().any(|name| is_key(key, name))))
+            self.json.as_object().is_some_and(|top| {
+                top.keys().any(|key| names.iter().any(|name| key == name || is_key(key, name)))
+            })
         };
-        has(&["runtime_lookups", "supports_nodes"])
-            || (has(&["service"]) && !has(&["$schema", "properties"]))
+        has(&["runtime_lookups", "supports_nodes"]) || (has(&["service"]) && !has(&SCHEMA_KEYWORDS))
     }
 
     /// A manifest's lookup, or the whole manifest if it has no such lookup.

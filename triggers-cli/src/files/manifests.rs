@@ -10,7 +10,7 @@ use triggers_core::manifest::Violation;
 use super::Source;
 
 /// Reads each `FILE` or `SERVICE=FILE`. `unnamed` names a manifest that has no `service` key and is
-/// given as a plain file. Two that differ may not be of one service.
+/// given as a plain file. It fails if one service has two different manifests.
 pub fn manifests(arguments: &[PathBuf], unnamed: Option<&str>) -> Result<Vec<Manifest>> {
     let manifests: Vec<_> =
         arguments.iter().map(|argument| named(argument, unnamed)).collect::<Result<_>>()?;

@@ -2,11 +2,13 @@
 
 pub mod git;
 mod json;
+mod keys;
 mod manifests;
 mod snapshot;
 mod source;
 
 pub use json::{Document, Locations, ensure_few_values};
+pub use keys::{MisspelledKey, misspelled_keys};
 pub use manifests::{manifests, violations};
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

@@ -9,9 +9,8 @@ use serde_json::{Map, Value, json};
 use triggers_core::Manifest;
 use triggers_core::manifest::Field;
 
-use super::keys::misspelled_keys;
 use super::suite::cases::{self, Case, Requirement};
-use crate::files::Source;
+use crate::files::{Source, misspelled_keys};
 use crate::language::Language;
 use crate::report::{Finding, Report, Severity, counted};
 

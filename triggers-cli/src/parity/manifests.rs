@@ -9,8 +9,7 @@ use triggers_core::__command::is_snake_case;
 use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
-use super::keys::{MisspelledKey, misspelled_keys};
-use crate::files::{self, Source};
+use crate::files::{self, MisspelledKey, Source, misspelled_keys};
 use crate::report::{Finding, Report, Severity, counted};
 
 /// What one manifest says at each place, such as `presence.params.id`, by that place's parts.

@@ -1,7 +1,6 @@
 //! `triggers parity`.
 
 mod declarations;
-mod keys;
 mod live;
 mod live_cases;
 mod manifests;

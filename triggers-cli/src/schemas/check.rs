@@ -80,7 +80,7 @@ pub fn against_upstream(store: &Store, root: &Path, version: Option<&str>) -> Re
             version_number(version).unwrap_or(1),
         )?;
         report.summary.insert_str(0, "; to take them would be ");
-        // They are no fault of ours yet, and say what an update would meet.
+        // These only show what an update would report, so errors become warnings.
         for change in &mut report.findings {
             change.severity = change.severity.max(Severity::Warning);
             change.help.truncate(1);

@@ -66,8 +66,9 @@ impl Ledger {
     }
 
     pub fn read(dir: &Path) -> Result<Option<Self>> {
-        let Some(mut ledger) = Self::read_file(&dir.join(FILE))? else { return Ok(None) };
-        let Some(extra) = Self::read_file(&dir.join(EXTRA_FILE))? else { return Ok(Some(ledger)) };
+        let ledger = Self::read_file(&dir.join(FILE))?;
+        let Some(extra) = Self::read_file(&dir.join(EXTRA_FILE))? else { return Ok(ledger) };
+        let mut ledger = ledger.unwrap_or_else(|| Self::new(&extra.schema_version));
         // The contract's tool may have rewritten the first file since, for any version.
         for (name, version) in &extra.earlier_versions {
             if *name != ledger.schema_version {

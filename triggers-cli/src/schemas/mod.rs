@@ -7,7 +7,7 @@ mod store;
 mod update;
 mod upstream;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -75,8 +75,12 @@ impl Command {
         match self {
             Self::Check { folder } => check::local(&Store::open(&folder.dir)?, folder.version()),
             Self::Update { folder, upstream, acknowledged } => {
-                // With no upstream, the schemas must be there already.
-                let open = if upstream.is_some() { Store::create } else { Store::open };
+                // Only schemas that are copied in need a new folder.
+                let open = if upstream.as_deref().is_some_and(Path::is_dir) {
+                    Store::create
+                } else {
+                    Store::open
+                };
                 update::run(
                     &open(&folder.dir)?,
                     upstream.as_deref(),

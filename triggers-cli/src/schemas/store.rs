@@ -1,8 +1,9 @@
 //! The schema folder on disk, and updates to it.
 //!
-//! An update writes everything under `.staging`, and then renames each file into place, the
-//! manifest last. If a step fails, the earlier ones are undone. Nothing is ever left for a later
-//! command to apply: after a kill, `check` shows the files that differ, and `update` starts afresh.
+//! An update writes everything under `.triggers-staging`, and then renames each file into place,
+//! the manifest last. If a step fails, the earlier ones are undone. Nothing is ever left for a
+//! later command to apply: after a kill, `check` shows the files that differ, and `update` starts
+//! afresh.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, bail};
 use super::ledger::{self, Ledger};
 use crate::files::{self, Snapshot};
 
-const STAGING: &str = ".staging";
+const STAGING: &str = ".triggers-staging";
 
 pub struct Store {
     pub dir: PathBuf,

@@ -119,7 +119,9 @@ fn schema_edits(
         edits.push(Edit { path: folder.join(name), text });
 
         let Some(file) = local.get(name) else { continue };
-        if !recorded.schemas.get(name).is_some_and(|entry| entry.matches(file)) {
+        // Only a file that came from upstream, and is unchanged, can be had again.
+        let is_as_recorded = recorded.schemas.get(name).is_some_and(|entry| entry.matches(file));
+        if !is_as_recorded || recorded.source.commit.is_none() {
             let mut backup = format!("{name}.orig");
             while store.dir.join(folder).join(&backup).exists() {
                 backup += ".orig";

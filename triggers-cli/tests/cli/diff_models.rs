@@ -103,3 +103,35 @@ fn a_schema_too_dense_to_hold_is_refused() {
     project.write("a.json", format!(r#"{{"allOf": [{}{{}}]}}"#, "{},".repeat(200_000)));
     project.cannot("diff a.json a.json", "past the limit of 200000 JSON objects");
 }
+
+#[test]
+fn a_break_does_not_hide_behind_a_first_default_a_mapping_or_a_second_pattern() {
+    let defaults = |last: u8| a(json!({"anyOf": [{"default": "x"}, {"default": last}]}));
+    changes(defaults(1), defaults(2), &["default_changed@$.a"]);
+
+    let mapped = |first: &str, second: &str| {
+        let models = ["x", "y"].map(|tag| a(json!({"const": tag})));
+        let mapping = json!({"x": first, "y": second});
+        json!({"anyOf": models, "discriminator": {"propertyName": "a", "mapping": mapping}})
+    };
+    changes(mapped("X", "Y"), mapped("Renamed", "Y"), &[]);
+    changes(mapped("X", "Y"), mapped("Y", "X"), &["change_unjudged@$/discriminator"]);
+
+    let patterns =
+        |ty: &str| json!({"patternProperties": {"^a": {"type": ty}, "^b": {"type": ty}}});
+    changes(patterns("string"), patterns("null"), &["type_changed@${^a}", "type_changed@${^b}"]);
+}
+
+#[test]
+fn a_file_is_never_passed_as_something_that_it_is_not() {
+    let project = Project::new();
+    for (side, ty) in [("old", "string"), ("new", "integer")] {
+        project.write(&format!("{side}/a.json"), json!({"service": "s", "type": ty}));
+        project.write(&format!("{side}/manifest.json"), json!({"schema_version": "1", "type": ty}));
+    }
+    project.finds("diff old new", 1, &["type_changed@a.json:$", "type_changed@manifest.json:$"]);
+    project.write("api", r#"{"openapi": "3.1.0"}"#).cannot("diff api api", "not a JSON Schema");
+
+    project.write("a", PRESENCE).write("b", PRESENCE.replace("result_fields", "resultFields"));
+    project.finds("diff a b", 1, &["declaration_invalid@resultFields/key_misspelled"]);
+}

@@ -28,8 +28,10 @@ fn after_a_kill_the_checks_write_nothing_and_an_update_keeps_later_work() {
     let (project, _) = Project::vendoring();
     project.publish(EXTENDED);
     // The schema was renamed into place, and the manifest was not. 0.1.0 left a `.ready`.
-    project.write("schemas/.staging/old/v1/task.schema.json", TASK).write(VENDORED, EXTENDED);
-    project.write("schemas/.staging/new/manifest.json", "{}");
+    project
+        .write("schemas/.triggers-staging/old/v1/task.schema.json", TASK)
+        .write(VENDORED, EXTENDED);
+    project.write("schemas/.triggers-staging/new/manifest.json", "{}");
     project.write("schemas/.ready/v1/task.schema.json", BREAKING);
     project.write("schemas/v1/notes.md", "notes").write("schemas/v1/mine.json", "{}");
 
@@ -83,4 +85,15 @@ fn the_manifest_has_only_what_the_contracts_tool_would_write() {
     project.finds("schemas check-upstream --upstream up", 0, &[]);
     project.write("schemas/v1/common.json", "true").write("schemas/v2/more/b.schema.json", "true");
     project.finds("schemas check", 1, &["schema_modified"; 2]);
+}
+
+#[test]
+fn a_file_of_our_own_is_kept_when_vendoring_begins() {
+    let project = Project::new();
+    assert_eq!(project.write(VENDORED, TASK).run("schemas update").code, 0);
+    project.publish(EXTENDED);
+    project.write("schemas/extra.manifest.json", "{}").cannot(UPDATE, "not a schema manifest");
+    fs::remove_file(project.path("schemas/extra.manifest.json")).unwrap();
+    assert_eq!(project.run(UPDATE).code, 0);
+    assert_eq!(project.read(&format!("{VENDORED}.orig")), TASK);
 }

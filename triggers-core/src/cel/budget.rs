@@ -15,7 +15,8 @@ impl Budget {
     pub(super) const WHOLE: Self = Self(16 << 20);
     /// For constants, whose values are kept for as long as their flow is.
     pub(super) const SMALL: Self = Self(256 << 10);
-    /// What one operation costs. It is more than a value's size, so it pays for a list's item too.
+    /// What one operation costs. It is more than the size of a value, so it also covers storing an
+    /// item of a list.
     const STEP: usize = 64;
 
     pub(super) fn steps(&mut self, count: usize) -> Result<(), Fault> {

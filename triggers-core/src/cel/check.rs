@@ -32,7 +32,7 @@ impl Checker<'_> {
                 self.combine(kind, &operands)?
             }
         };
-        if !ty.is_within(&mut { MAX_TYPE_PARTS }) {
+        if !ty.is_within(&mut { MAX_TYPE_PARTS }) || self.variables.is_exhausted() {
             return Err("builds too deep a nest of lists and maps; flatten it".to_owned());
         }
         Ok(ty)
@@ -115,9 +115,10 @@ impl Checker<'_> {
         match self.container(owner) {
             Type::Map(_, value) => Ok(Type::clone(&value)),
             Type::Dyn => Ok(Type::Dyn),
-            ty => {
-                Err(format!("reads the member `{name}` of type {ty}, and only a map has members"))
-            }
+            ty => Err(format!(
+                "reads the member `{name}` of type {ty}, and only a map has members; for a \
+                 length, write `size(x)`"
+            )),
         }
     }
 
@@ -148,6 +149,8 @@ impl Checker<'_> {
         result.ok_or_else(|| {
             let fix = if operands.contains(&Type::Null) {
                 "only an optional field can be null"
+            } else if operands.contains(&Type::Double) && operands.contains(&Type::Int) {
+                "write a double as `100.0`, or convert one side with `double()` or `int()`"
             } else {
                 "check its arguments, or convert one with `int()`, `double()`, `string()` or \
                  `timestamp()`"
@@ -195,7 +198,7 @@ fn type_of_literal(value: &Value<'_>) -> Type {
     }
 }
 
-fn type_named(name: &str) -> Type {
+pub(super) fn type_named(name: &str) -> Type {
     match name {
         "bool" => Type::Bool,
         "bytes" => Type::Bytes,

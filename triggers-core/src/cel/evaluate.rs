@@ -69,7 +69,8 @@ impl<'a> Evaluation<'_, 'a> {
         self.value(node)?.as_bool()
     }
 
-    /// `decisive`, if any test gives it, even after an error. That is CEL's `&&` and `||`.
+    /// Returns `decisive` as soon as a test gives it, even after an error, as CEL's `&&` and `||`
+    /// do. Otherwise it returns the first error, or `!decisive` if there was none.
     fn any_is<T>(
         &mut self,
         decisive: bool,
@@ -123,7 +124,7 @@ impl<'a> Evaluation<'_, 'a> {
                 self.budget.steps(entries.len())?;
                 entries.iter().map(|(key, _)| key.copy(self.budget)).collect::<Result<_, _>>()?
             }
-            // cel-go looks at the size first, and so finds nothing wrong with these two.
+            // cel-go takes an empty string, or empty bytes, as an empty range.
             Value::String(text) if text.is_empty() => Arc::default(),
             Value::Bytes(bytes) if bytes.is_empty() => Arc::default(),
             _ => return Err(WRONG_TYPE),

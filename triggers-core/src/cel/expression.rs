@@ -27,7 +27,8 @@ pub(crate) struct Expression {
     root: Node,
     /// Each name that it reads: a field's, or a type's where the record has no such field.
     names: Vec<String>,
-    /// By the types of those names. A flow may have one expression in thousands of nodes.
+    /// The result of the check for each combination of field types. A flow may have one expression
+    /// in thousands of nodes.
     checks: Mutex<HashMap<NameTypes, Result<Checked, String>>>,
 }
 
@@ -43,7 +44,8 @@ impl Expression {
         Ok(Self { root, names, checks: Mutex::default() })
     }
 
-    /// The names that must be fields, and those that are.
+    /// The names that it reads as fields. A type's name, such as `int`, counts only if the record
+    /// has a field with that name.
     pub(crate) fn fields<'e>(&'e self, types: FieldTypes<'e>) -> impl Iterator<Item = &'e str> {
         self.names.iter().map(String::as_str).filter(move |name| as_type(name, types).is_none())
     }
@@ -83,7 +85,8 @@ impl Expression {
         self.resolve_types(&mut root, types);
         let fields: Vec<_> =
             self.names.iter().map(|name| types(name).unwrap_or(Types::UNKNOWN)).collect();
-        let ty = check::type_of(&root, &Vec::from_iter(fields.iter().copied().map(static_type)))?;
+        let names: Vec<_> = fields.iter().copied().map(static_type).collect();
+        let ty = check::type_of(&root, &names)?;
 
         let is_optional: Vec<_> = fields.iter().map(|types| types.has(Types::NULL)).collect();
         let may_be_absent = absence::may_be_absent(&root, &is_optional).map_err(|index| {
@@ -93,12 +96,17 @@ impl Expression {
                  `{name} == null ? DEFAULT : {name}` or `{name} != null && ..`"
             )
         })?;
-        let gives = match root.kind {
-            Kind::Name(index) => fields[index],
-            _ if may_be_absent => types_of(&ty) | Types::NULL,
+        let folded = fold::folded(&root)?;
+        let mut gives = match (&root.kind, folded.constant()) {
+            (Kind::Name(index), _) => fields[*index],
+            (_, Some(value)) => types_of(&check::type_named(value.type_name())),
+            (Kind::Choice, _) => types_of_branches(&root, &names)?,
             _ => types_of(&ty),
         };
-        Ok(Checked { gives, folded: fold::folded(&root)?.into() })
+        if may_be_absent {
+            gives = gives | Types::NULL;
+        }
+        Ok(Checked { gives, folded: folded.into() })
     }
 
     fn resolve_types(&self, node: &mut Node, types: FieldTypes<'_>) {
@@ -131,7 +139,8 @@ impl Expression {
                 None if !tells_numbers_apart(&self.root, index, false) => Numbers::AsWritten,
                 None => self.number_type(name, field, types, wanted)?,
             };
-            inputs.push(Input { name: name.clone(), declared: field.only(), numbers });
+            let (declared, is_optional) = (field.only(), field.has(Types::NULL));
+            inputs.push(Input { name: name.clone(), declared, is_optional, numbers });
         }
         Ok(Program { root, inputs })
     }
@@ -145,17 +154,24 @@ impl Expression {
         types: FieldTypes<'_>,
         wanted: FieldType,
     ) -> Result<Numbers, String> {
+        let numbers = [FieldType::Int, FieldType::Double];
+        match numbers.map(|number| field.has(Types::of(number) | Types::UNKNOWN)) {
+            [true, true] => {}
+            [true, false] => return Ok(Numbers::Of(FieldType::Int)),
+            [false, true] => return Ok(Numbers::Of(FieldType::Double)),
+            [false, false] => return Ok(Numbers::Refused),
+        }
         let fits = |number: &FieldType| {
             let supposed = Types::of(*number) | Types(field.0 & Types::NULL.0);
             let gives = |supposed| {
-                self.check(&|other| if other == name { Some(supposed) } else { types(other) })
+                let types = |other: &str| if other == name { Some(supposed) } else { types(other) };
+                self.check_afresh(&types).map(|checked| checked.gives)
             };
             // A field that is not declared may be optional, and be compared with `null`.
             let gives = gives(supposed).or_else(|_| gives(supposed | Types::NULL));
-            field.has(Types::of(*number) | Types::UNKNOWN)
-                && gives.is_ok_and(|gives| gives.without(Types::NULL).unfit_for(wanted).is_empty())
+            gives.is_ok_and(|gives| gives.without(Types::NULL).unfit_for(wanted).is_empty())
         };
-        let mut fitting = [FieldType::Int, FieldType::Double].into_iter().filter(fits);
+        let mut fitting = numbers.into_iter().filter(fits);
         match (fitting.next(), fitting.next()) {
             (None, _) => Ok(Numbers::Refused),
             (Some(only), None) => Ok(Numbers::Of(only)),
@@ -168,7 +184,7 @@ impl Expression {
 }
 
 /// Whether the value of `node` may depend on whether a field holds the int 5 or the double 5.
-/// `is_told_apart` says whether what is around `node` would see that difference in its value.
+/// `is_told_apart` is true if the enclosing expression treats the two differently.
 fn tells_numbers_apart(node: &Node, field: usize, is_told_apart: bool) -> bool {
     let passes_on = match (&node.kind, node.function()) {
         (Kind::Name(index), _) => return *index == field && is_told_apart,
@@ -196,6 +212,16 @@ fn static_type(types: Types) -> Type {
         None => return Type::Dyn,
     };
     if types.has(Types::NULL) { Type::Nullable(scalar.into()) } else { scalar }
+}
+
+/// CEL gives `?:` the type of one branch, which would hide a `null` in the other.
+fn types_of_branches(node: &Node, names: &[Type]) -> Result<Types, String> {
+    match (&node.kind, &node.operands[..]) {
+        (Kind::Choice, [_, then, otherwise]) => {
+            Ok(types_of_branches(then, names)? | types_of_branches(otherwise, names)?)
+        }
+        _ => Ok(types_of(&check::type_of(node, names)?)),
+    }
 }
 
 fn types_of(ty: &Type) -> Types {

@@ -11,10 +11,10 @@ use super::time::Timestamp;
 use super::tree::{Kind, Node};
 use super::value::Value;
 
-/// Operations, with each loop over a literal list written out.
+/// The most operations in an expression. A loop over a literal list counts once for each item.
 const MAX_WEIGHT: usize = 20_000;
 
-/// The same expression with less left to do. The error is one that it has for every record.
+/// Replaces constant parts with their values. It fails if every record would make it fail.
 pub(super) fn folded(root: &Node) -> Result<Node, Fault> {
     if weight(root) > MAX_WEIGHT {
         return Err(TOO_MUCH_WORK);
@@ -78,7 +78,8 @@ fn fold(node: &mut Node, loops: usize, budget: &mut Budget) -> Result<(), Fault>
         _ => {}
     }
 
-    // A loop's variable is numbered from the outermost loop, so only that one can run alone.
+    // Loop variables are numbered from the outermost loop, so an inner loop cannot be evaluated
+    // alone. Inside a loop, only operations on constants are folded.
     let has_constant_operands = node.operands.iter().all(|operand| operand.constant().is_some());
     if is_closed(node, loops) && (loops == 0 || has_constant_operands && !is_loop) {
         match evaluate(node, &[], budget).and_then(|value| owned(&value, budget)) {

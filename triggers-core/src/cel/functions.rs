@@ -57,7 +57,9 @@ pub(super) fn binary<'a>(
         Function::Arithmetic(operator) => return arithmetic(operator, left, right, budget),
         Function::Get(part) => {
             let Value::Timestamp(time) = left else { return Err(WRONG_TYPE) };
-            return Ok(Value::Int(time.part(part, time.offset_in(right.as_text()?)?)));
+            let zone = right.as_text()?;
+            budget.bytes(zone.len())?;
+            return Ok(Value::Int(time.part(part, time.offset_in(zone)?)));
         }
         _ => search(function, left.as_text()?, right.as_text()?, budget)?,
     }))

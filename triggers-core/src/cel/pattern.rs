@@ -11,6 +11,8 @@ use super::budget::{Budget, Fault};
 const LITERAL_BYTES: usize = 10 << 20;
 /// A pattern that comes from the record is compiled for each record, so it gets less.
 const COMPUTED_BYTES: usize = 256 << 10;
+/// Ignoring case in a wide class takes milliseconds, before the compiler's own limit applies.
+const BYTES_FOR_A_WIDE_FOLD: usize = 64 << 10;
 const MAX_REPEAT: usize = 1000;
 
 /// Completes "the pattern ..".
@@ -28,8 +30,9 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn of_literal(source: &str) -> Result<Self, Reason> {
-        Self::compile(source, LITERAL_BYTES)
+    /// The `count` patterns of one expression share one limit.
+    pub(super) fn of_literal(source: &str, count: usize) -> Result<Self, Reason> {
+        Self::compile(source, LITERAL_BYTES / count)
     }
 
     pub(super) fn of_value(source: &str, budget: &mut Budget) -> Result<Self, Fault> {
@@ -40,10 +43,13 @@ impl Pattern {
     }
 
     fn compile(source: &str, most_bytes: usize) -> Result<Self, Reason> {
-        let mut reader = Reader { rest: source, flags: String::new(), depth: 0 };
+        let mut reader = Reader { rest: source, flags: String::new(), depth: 0, wide_folds: 0 };
         let whole = reader.alternatives()?;
         if !reader.rest.is_empty() {
             return Err(UNBALANCED);
+        }
+        if reader.wide_folds > most_bytes / BYTES_FOR_A_WIDE_FOLD {
+            return Err("is too large; use fewer wide classes under `(?i)`");
         }
         let regex = RegexBuilder::new(&whole.text).size_limit(most_bytes).build();
         let regex = regex.map_err(|_| "is too large or too deep; use fewer or shorter repeats")?;
@@ -71,6 +77,8 @@ struct Reader<'a> {
     /// Those of `i`, `m` and `s` that are on.
     flags: String,
     depth: usize,
+    /// The Unicode classes and the wide ranges so far that are under `(?i)`.
+    wide_folds: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -249,6 +257,8 @@ impl<'a> Reader<'a> {
                 if last < first {
                     return Err("has a range that runs backwards");
                 }
+                let is_wide = u32::from(last) - u32::from(first) > 2000;
+                self.wide_folds += usize::from(is_wide && self.flags.contains('i'));
                 members += &format!("{}-{}", escaped(first), escaped(last));
             }
         }
@@ -262,6 +272,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         self.rest = &self.rest[2..];
+        self.wide_folds += usize::from(b"pP".contains(&kind) && self.flags.contains('i'));
         let mut is_negated = kind.is_ascii_uppercase();
         let members = match kind.to_ascii_lowercase() {
             b'd' => "0-9".to_owned(),

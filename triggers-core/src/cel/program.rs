@@ -8,7 +8,7 @@ use serde_json::{Map, Number, Value as Json};
 use super::budget::{Budget, Fault, WRONG_TYPE};
 use super::evaluate::evaluate;
 use super::tree::Node;
-use super::value::Value;
+use super::value::{UNDECLARED_NUMBER, Value};
 use crate::field_type::FieldType;
 use crate::wire::number::whole_number;
 
@@ -23,6 +23,7 @@ pub(crate) struct Program {
 pub(super) struct Input {
     pub(super) name: String,
     pub(super) declared: Option<FieldType>,
+    pub(super) is_optional: bool,
     pub(super) numbers: Numbers,
 }
 
@@ -71,8 +72,11 @@ impl Input {
                         let uint = || number.as_u64().map(Value::Uint);
                         int().or_else(uint).or_else(double).ok_or(WRONG_TYPE)
                     }
-                    Numbers::Refused => Err(WRONG_TYPE),
+                    Numbers::Refused => Err(UNDECLARED_NUMBER),
                 }
+            }
+            (Json::Null, Some(_)) if !self.is_optional => {
+                Err("reads a required field that is missing")
             }
             (json @ Json::Null, _)
             | (json, None)

@@ -40,13 +40,30 @@ pub(super) fn parse(source: &str) -> Result<(Node, Vec<String>), String> {
             }
             Some(error) => {
                 let reason = error.msg.trim_start_matches("Syntax error: ");
-                format!("is not valid CEL at column {}: {reason}", error.pos.1)
+                format!("is not valid CEL at column {}: {reason}{}", error.pos.1, habit(source))
             }
             None => "is not valid CEL".to_owned(),
         }
     })?;
-    let mut reader = Reader::default();
+    let patterns = source.matches("matches").count().max(1);
+    let mut reader = Reader { patterns, ..Reader::default() };
     Ok((reader.node(&root)?, reader.names))
+}
+
+/// Advice for a habit from another language, if `source` shows one.
+fn habit(source: &str) -> &'static str {
+    let has_any = |signs: &[&str]| signs.iter().any(|sign| source.contains(sign));
+    if has_any(&[" and ", " or ", "not "]) {
+        "; write `&&`, `||` and `!`"
+    } else if has_any(&[" = ", "==="]) {
+        "; compare with `==`"
+    } else if has_any(&["??"]) {
+        "; write `FIELD == null ? DEFAULT : FIELD`"
+    } else if has_any(&["\\"]) {
+        r#"; write a pattern as raw text, as in `r"\d+"`"#
+    } else {
+        ""
+    }
 }
 
 fn too_deep() -> String {
@@ -59,6 +76,8 @@ struct Reader<'a> {
     /// The loop variables in scope, outermost first.
     locals: Vec<&'a str>,
     depth: u16,
+    /// At least the number of patterns in the expression.
+    patterns: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -136,7 +155,7 @@ impl<'a> Reader<'a> {
         let Some(literal) = node.operands.last().and_then(Node::constant) else { return Ok(node) };
         match (node.function(), node.operands.len(), literal) {
             (Some(Function::Matches), 2, Value::String(text)) => {
-                let pattern = Pattern::of_literal(text)
+                let pattern = Pattern::of_literal(text, self.patterns)
                     .map_err(|reason| format!("has the pattern {text:?}, which {reason}"))?;
                 node.operands.pop();
                 node.kind = Kind::Matches(Arc::new(pattern));
@@ -221,6 +240,8 @@ fn unknown_function(name: &str) -> String {
             "calls `{name}`, but {GUARD} and not an optional; write \
              `FIELD == null ? DEFAULT : FIELD`"
         )
+    } else if ["len", "length"].contains(&name) {
+        format!("calls `{name}`, which CEL lacks; write `size(x)`")
     } else if EXTENSIONS.split(' ').any(|extension| extension == name) {
         format!(
             "calls `{name}`, which is from an extension of CEL, and the contract promises none; \

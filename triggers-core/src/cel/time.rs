@@ -51,7 +51,7 @@ impl Part {
     }
 }
 
-/// Rounded in Go's way: the whole units and the rest become doubles apart.
+/// Converts the whole units and the remainder separately, so that it rounds as Go does.
 fn in_units(nanos: i64, unit: i64) -> f64 {
     (nanos / unit) as f64 + (nanos % unit) as f64 / unit as f64
 }

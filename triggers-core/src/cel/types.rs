@@ -5,7 +5,7 @@ use std::ops::BitOr;
 
 use crate::field_type::FieldType;
 
-/// A set of types. It takes seven bits, which leaves the flow analysis one of its own.
+/// A set of types. It uses seven bits, and `flow::facts` uses the eighth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Types(pub(crate) u8);
 

@@ -1,5 +1,6 @@
 //! CEL's static types, and which of them fit together.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -113,9 +114,23 @@ pub(super) struct Variables {
     known: Vec<Option<Type>>,
     /// Each change of the current attempt, with what it replaced.
     changes: Vec<(usize, Option<Type>)>,
+    steps: Cell<usize>,
 }
 
 impl Variables {
+    /// Variables can stand for types made of other variables, which multiplies their size.
+    const MAX_STEPS: usize = 200_000;
+
+    /// Once this is true, no answer of the other methods can be trusted.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.steps.get() > Self::MAX_STEPS
+    }
+
+    fn may_step(&self) -> bool {
+        self.steps.update(|steps| steps + 1);
+        !self.is_exhausted()
+    }
+
     pub(super) fn fresh(&mut self) -> Type {
         self.known.push(None);
         Type::Variable(self.known.len() - 1)
@@ -124,6 +139,7 @@ impl Variables {
     /// `ty`, with each variable that is known replaced.
     pub(super) fn resolve(&self, ty: &Type) -> Type {
         match ty {
+            _ if !self.may_step() => Type::Dyn,
             Type::Variable(number) => match &self.known[*number] {
                 Some(known) => self.resolve(known),
                 None => ty.clone(),
@@ -149,6 +165,9 @@ impl Variables {
     }
 
     fn fits(&mut self, given: &Type, wanted: &Type) -> bool {
+        if !self.may_step() {
+            return true;
+        }
         if let Type::Variable(number) = *wanted {
             let was_known = self.known[number].is_some();
             let is_fit = self.settle(number, given);
@@ -173,7 +192,8 @@ impl Variables {
         }
     }
 
-    /// Lets the variable stand for `ty`, besides whatever it stands for already.
+    /// Binds the variable to `ty`, or to the more general of the two types if it is already bound.
+    /// It returns false if they conflict.
     fn settle(&mut self, number: usize, ty: &Type) -> bool {
         let before = self.known[number].clone();
         let after = match &before {
@@ -193,6 +213,7 @@ impl Variables {
 
     fn mentions(&self, ty: &Type, number: usize) -> bool {
         match ty {
+            _ if !self.may_step() => true,
             Type::Variable(other) if *other == number => true,
             Type::Variable(other) => {
                 self.known[*other].as_ref().is_some_and(|known| self.mentions(known, number))

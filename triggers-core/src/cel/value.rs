@@ -27,7 +27,7 @@ pub(super) enum Value<'a> {
     UndeclaredNumber,
 }
 
-const UNDECLARED_NUMBER: Fault =
+pub(super) const UNDECLARED_NUMBER: Fault =
     "reads a number whose type is not declared; give it a field of its own, with a type";
 pub(super) const TIMESTAMP: &str = "google.protobuf.Timestamp";
 pub(super) const DURATION: &str = "google.protobuf.Duration";
@@ -50,7 +50,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A copy of an item or a loop variable, paid for.
+    /// Clones the value, and charges the budget for owned text. It fails on an undeclared number.
     pub(super) fn copy(&self, budget: &mut Budget) -> Result<Self, Fault> {
         match self {
             Self::String(Cow::Owned(text)) => budget.bytes(text.len())?,

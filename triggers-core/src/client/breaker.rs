@@ -69,7 +69,8 @@ impl Breaker {
             _ if self.refuses(now, limits) => return None,
             State::Closed { .. } => {}
             State::Open { since } => self.change(State::HalfOpen { open_since: since, since: now }),
-            // Still one generation: with a short cooldown, every probe would else be stale.
+            // The generation stays. Otherwise, with a cooldown that is shorter than a call, each
+            // new probe would cause the result of the one before to be ignored.
             State::HalfOpen { open_since, .. } => {
                 self.state = State::HalfOpen { open_since, since: now };
             }

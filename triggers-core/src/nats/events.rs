@@ -8,7 +8,8 @@ use tokio::sync::{broadcast, mpsc, watch};
 
 use crate::allowance::Allowance;
 
-/// It ends the subjects that a round trip uses, so that the server's errors about them are known.
+/// The suffix of the subjects that `Link::round_trip` uses. It lets us recognise the errors that a
+/// round trip causes on purpose.
 pub(super) const ROUND_TRIP: &str = "(round-trip)";
 
 /// What is known of a connection.

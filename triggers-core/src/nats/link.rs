@@ -130,7 +130,7 @@ impl Link {
     /// connection was lost on the way. `prefix` begins the subjects that this user may subscribe
     /// to.
     ///
-    /// The client cannot wait for a `PONG`, and an echo would need rights that the job does not.
+    /// The client cannot wait for a `PONG`, and publishing to ourselves would need more rights.
     /// So this asks for a subject that is not valid, and takes the server's error as its answer.
     pub(crate) async fn round_trip(&self, prefix: &str) -> Option<()> {
         let mut known_limit_errors = self.known_limit_errors.lock().await;

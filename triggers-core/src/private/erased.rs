@@ -8,14 +8,14 @@ use super::halves::{Reads, Writes};
 use crate::scalar::{Codec, LookupScalar};
 use crate::wire::{Fill, Output, Sent, Shape, Unsendable, Value, put};
 
-/// The column of a field of type `T`.
+/// Holds the `Shape` of a field of type `T`.
 pub struct Plain<T>(PhantomData<T>);
 
 impl<T: LookupScalar> Plain<T> {
     pub const SHAPE: &'static Shape = &Erased::<T, Own>::REQUIRED;
 }
 
-/// The column of a field of type `Option<T>`.
+/// Holds the `Shape` of a field of type `Option<T>`.
 pub struct Optional<T>(PhantomData<T>);
 
 impl<T: LookupScalar> Optional<T> {

@@ -25,14 +25,14 @@ pub struct Text;
 impl<T: FromStr> Reads<T> for Text {
     const CODEC: Codec<T> = Codec {
         read: Some(|value| value.text(|text| text.parse().ok())),
-        ..Codec::silent(FieldType::String)
+        ..Codec::empty(FieldType::String)
     };
 }
 
 impl<T: Display> Writes<T> for Text {
     const CODEC: Codec<T> = Codec {
         write: Some(|value, output| output.display(value)),
-        ..Codec::silent(FieldType::String)
+        ..Codec::empty(FieldType::String)
     };
 }
 
@@ -40,14 +40,14 @@ impl<T: Display> Writes<T> for Text {
 pub struct Via<A>(PhantomData<A>);
 
 impl<A: Adapter> Via<A> {
-    const fn silent<T>() -> Codec<T> {
-        Codec { expected: Expected::form(A::EXPECTED), ..Codec::silent(A::Wire::__WIRE.sent_as) }
+    const fn empty<T>() -> Codec<T> {
+        Codec { expected: Expected::form(A::EXPECTED), ..Codec::empty(A::Wire::__WIRE.sent_as) }
     }
 }
 
 impl<T, A: FromWire<T>> Reads<T> for Via<A> {
     const CODEC: Codec<T> =
-        Codec { read: Some(|value| A::from_wire(A::Wire::__WIRE.read(value)?)), ..Self::silent() };
+        Codec { read: Some(|value| A::from_wire(A::Wire::__WIRE.read(value)?)), ..Self::empty() };
 }
 
 impl<T, A: ToWire<T>> Writes<T> for Via<A> {
@@ -55,7 +55,7 @@ impl<T, A: ToWire<T>> Writes<T> for Via<A> {
         write: Some(|value, output| {
             A::Wire::__WIRE.write(&A::to_wire(value).ok_or(Unsendable::NoWireForm)?, output)
         }),
-        ..Self::silent()
+        ..Self::empty()
     };
 }
 

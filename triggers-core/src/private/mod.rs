@@ -11,7 +11,7 @@ pub use erased::{Optional, Plain};
 pub use halves::{SerdeAs, Text, Via};
 pub use probe::{GenericNewtype, Inside, Probe, With};
 
-pub use crate::scalar::{Codec, Limits, Newtype, WaysIn};
+pub use crate::scalar::{Codec, Constructors, Limits, Newtype};
 pub use crate::wire::reply::{decode as decode_reply, encode as encode_reply};
 pub use crate::wire::request::{decode as decode_request, encode as encode_request};
 use crate::wire::{InputField, Kind};

@@ -23,8 +23,8 @@ impl Shape {
         }
     }
 
-    /// What `codec` says, with functions that only mark the directions in which it travels. It is
-    /// for a newtype's rules, and never enters a table.
+    /// A shape for compile-time checks only. Its functions are placeholders that show whether
+    /// `codec` can read and write, so it must never be used for a field.
     pub const fn to_judge<T>(codec: Codec<T>) -> Self {
         let marks = super::Plain::<bool>::SHAPE;
         Self {
@@ -42,7 +42,7 @@ impl Shape {
             ([Some(half), _], _) | (_, [Some(half), _]) => half,
             ([_, Some(reader)], [_, Some(writer)]) => Self { send: writer.send, ..reader },
             ([_, Some(half)], _) | (_, [_, Some(half)]) => half,
-            _ => Self::of(Codec::<()>::silent(FieldType::String)),
+            _ => Self::of(Codec::<()>::empty(FieldType::String)),
         }
     }
 

@@ -98,6 +98,6 @@ impl LookupScalar for &'static str {
 
     const __CODEC: Codec<Self> = Codec {
         write: Some(|value, output| output.text(value)),
-        ..Codec::silent(FieldType::String)
+        ..Codec::empty(FieldType::String)
     };
 }

@@ -22,13 +22,13 @@ pub struct Codec<T> {
 #[doc(hidden)]
 impl<T> Codec<T> {
     pub(crate) const NOT_FLAT: Self =
-        Self { kind: Kind::NotFlat, ..Self::silent(FieldType::String) };
+        Self { kind: Kind::NotFlat, ..Self::empty(FieldType::String) };
 
     /// Stands in for the codec of a refused `LookupScalar`.
     pub const EXCUSED: Self = Self { kind: Kind::Excused, ..Self::NOT_FLAT };
 
-    /// A scalar that travels in neither direction, until it is given `read` or `write`.
-    pub(crate) const fn silent(sent_as: FieldType) -> Self {
+    /// A codec that can neither read nor write. Its caller fills in `read`, `write` or both.
+    pub(crate) const fn empty(sent_as: FieldType) -> Self {
         Self {
             kind: Kind::Scalar,
             sent_as,
@@ -50,7 +50,7 @@ impl<T> Codec<T> {
             expected: Expected::form(expected),
             read: Some(read),
             write: Some(write),
-            ..Self::silent(sent_as)
+            ..Self::empty(sent_as)
         }
     }
 
@@ -72,7 +72,7 @@ impl<T> Codec<T> {
         match (reader, writer) {
             (Some(reader), Some(writer)) => Self { write: writer.write, ..reader },
             (Some(half), None) | (None, Some(half)) => half,
-            (None, None) => Self::silent(FieldType::String),
+            (None, None) => Self::empty(FieldType::String),
         }
     }
 

@@ -7,7 +7,7 @@ pub(crate) mod newtype;
 
 pub use codec::Codec;
 pub use custom::{CustomScalar, WireType};
-pub use newtype::{Form, Newtype, WaysIn};
+pub use newtype::{Constructors, Form, Newtype};
 
 /// A type that travels as one `int`, `bool`, `string` or `double`.
 ///

@@ -1,4 +1,4 @@
-//! Reads a derived newtype through its own ways in, so that its validation runs.
+//! Reads a derived newtype through its own constructors, so that its validation runs.
 
 use serde_core::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -13,15 +13,15 @@ pub(crate) type ToJsonBytes<T> = fn(&T) -> Option<Vec<u8>>;
 #[doc(hidden)]
 pub trait Newtype<I>: Sized {
     const INNER: Codec<I>;
-    const WAYS_IN: WaysIn<Self, I>;
+    const CONSTRUCTORS: Constructors<Self, I>;
 
     fn wrap(inner: I) -> Self;
     fn write(&self, output: Output<'_, '_>) -> Sent;
 }
 
-/// The ways in that the newtype `N` has been found to have.
+/// The constructors that the newtype `N` has, such as `TryFrom`, which may validate its value.
 #[doc(hidden)]
-pub struct WaysIn<N, I> {
+pub struct Constructors<N, I> {
     pub name: &'static str,
     pub try_from: Option<fn(I) -> Option<N>>,
     /// `try_from` is only the blanket impl that comes with a `From`.
@@ -52,7 +52,7 @@ impl Form<'_> {
     }
 }
 
-impl<N, I> WaysIn<N, I> {
+impl<N, I> Constructors<N, I> {
     /// A plain `From` refuses nothing, and may be a change of unit that has no place on the wire.
     /// nutype's is an exception, since it runs the type's sanitizers.
     const fn conversion(&self) -> Option<fn(I) -> Option<N>> {
@@ -104,27 +104,27 @@ impl<N> Codec<N> {
     where
         N: Newtype<I>,
     {
-        let (ways, codec) = (N::WAYS_IN, N::INNER.wrapped(read::<N, I>, N::write));
-        if ways.conversion().is_some() || ways.deserialize.is_some() {
-            codec.judged_by(ways.name)
+        let (constructors, codec) = (N::CONSTRUCTORS, N::INNER.wrapped(read::<N, I>, N::write));
+        if constructors.conversion().is_some() || constructors.deserialize.is_some() {
+            codec.judged_by(constructors.name)
         } else {
-            codec.hiding_checks(ways.is_nutype())
+            codec.hiding_checks(constructors.is_nutype())
         }
     }
 }
 
-/// Every way in that the newtype has must accept the value.
+/// Every constructor that the newtype has must accept the value.
 fn read<N: Newtype<I>, I>(value: Value<'_, '_>) -> Option<N> {
     let (inner, wire) = value.with_json(|value| N::INNER.read(value))?;
     let mut deserialized = None;
-    if const { N::WAYS_IN.deserialize.is_some() } {
+    if const { N::CONSTRUCTORS.deserialize.is_some() } {
         if const { N::INNER.is_builtin } {
-            deserialized = Some(N::WAYS_IN.deserialize_builtin(&inner)?);
-        } else if !N::WAYS_IN.deserialize_accepts(&inner, wire) {
+            deserialized = Some(N::CONSTRUCTORS.deserialize_builtin(&inner)?);
+        } else if !N::CONSTRUCTORS.deserialize_accepts(&inner, wire) {
             return None;
         }
     }
-    match (const { N::WAYS_IN.conversion() }, deserialized) {
+    match (const { N::CONSTRUCTORS.conversion() }, deserialized) {
         (Some(convert), _) => convert(inner),
         (None, Some(deserialized)) => Some(deserialized),
         (None, None) => Some(N::wrap(inner)),

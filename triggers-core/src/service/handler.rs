@@ -151,8 +151,8 @@ where
     }
 }
 
-/// Asks for [`ErrorOfHandler`] one step after [`Answers`] has found the error type. Asked at once,
-/// its one impl would decide that type, and the error would come from `Answers`.
+/// Checks [`ErrorOfHandler`] only after [`Answers`] has inferred the error type. Otherwise rustc
+/// would infer that type from the only impl, and show the less helpful message of `Answers`.
 pub trait FailsWith<E> {
     #[doc(hidden)]
     fn same(error: E) -> LookupError;

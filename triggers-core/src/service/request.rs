@@ -81,8 +81,8 @@ impl Request {
         &self.shared.lookup
     }
 
-    /// The span for the first to ask, and a disabled one for those further in. Entering it again
-    /// would take a handler out of any span that a layer has put around it.
+    /// The outermost layer or handler gets the request's span, and the inner ones get none.
+    /// Entering it again would take a handler out of any span that a layer has put around it.
     pub(super) fn span_to_enter(&mut self) -> Span {
         if std::mem::replace(&mut self.is_in_span, true) {
             Span::none()

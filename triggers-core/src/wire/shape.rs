@@ -48,7 +48,7 @@ pub struct Fill {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Expected {
     pub(crate) form: &'static str,
-    /// The Rust type that has the last word on a value of that form.
+    /// The Rust type whose own parsing or validation may still refuse the value.
     pub(crate) judged_by: Option<&'static str>,
 }
 

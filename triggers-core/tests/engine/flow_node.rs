@@ -55,6 +55,8 @@ async fn a_fields_declared_type_decides_and_not_its_spelling() {
         let got = share("split", cel, record.clone()).await;
         assert_eq!(got, Ok((Outcome::Found, json!(value))), "{cel}");
     }
+    let (outcome, _) = share("split", "list != 'x' ? 1.0 : 0.0", json!({})).await.unwrap();
+    assert!(outcome.to_string().contains("required field that is missing"), "{outcome}");
     let (outcome, _) = share("split", "n / 2", json!({"n": 5.5})).await.unwrap();
     assert!(outcome.to_string().contains("not of its declared type"), "{outcome}");
 }

@@ -30,6 +30,7 @@ fn where_yaml_would_change_an_expression_the_fix_is_to_quote_it() {
     let cases = [
         "! banned",
         "!banned",
+        "&& vip",
         "!banned && vip",
         "!!banned && vip",
         "!(banned || vip)",
@@ -60,6 +61,9 @@ fn an_expression_that_fails_for_every_record_is_refused() {
         (r#"duration("1h 30m") > duration(id)"#, "is not a duration"),
         (r#"timestamp(id) > timestamp("2025-03-01")"#, "RFC 3339"),
         (r#"timestamp(id).getHours("Paris") > 1"#, "names no time zone"),
+        ("dyn(1)", "must be true or false, but this is int"),
+        ("vip and banned", "write `&&`"),
+        ("p.on", "as in \"p_on\""),
         ("n / 0 > 1", "divides by zero"),
         (r#"int("one") > n"#, "not of that type"),
         (r#"id.lowerAscii() == "a""#, "extension of CEL, and the contract promises none"),
@@ -100,4 +104,38 @@ fn findings_past_a_thousand_are_counted() {
     let found = findings(&text);
     assert_eq!(found.len(), 1001);
     assert_eq!(found[1000].message, format!("{} more findings are not shown", 30_000 + 99 - 1000));
+}
+
+#[test]
+fn a_null_in_either_branch_makes_a_value_optional() {
+    for cel in ["p_site != null ? p_site : null", "p_site == null ? null : p_site"] {
+        let mapping = format!("id: m, kind: mapping, outputs: {{out: {{cel: '{cel}'}}}}");
+        let parsed =
+            Flow::parse(&flow(&[&presence("p", "p"), &mapping, END], "in p m end")).unwrap();
+        let manifests = manifests();
+        let analysis = parsed.analyze(&manifests);
+        let offer = analysis.fields("end").unwrap().pop().unwrap();
+        assert_eq!((&*offer.ty, offer.optional), ("string", true), "{cel}");
+    }
+}
+
+#[test]
+fn types_and_patterns_that_multiply_are_refused() {
+    let link = |n: u8| {
+        format!("v{n} == {{V:{{V:{{V:{{V:{{V:V}}}}}}}}}}").replace('V', &format!("v{}", n + 1))
+    };
+    let body = Vec::from_iter((0..13).map(link)).join(" && ") + " && v0 == v0";
+    let loops = (0..14).fold(body, |inner, n| format!("[].all(v{n}, {inner})"));
+    let patterns = vec![r#"id.matches(r"\pL{100}")"#; 100].join(" || ");
+    let folded = format!(r#"id.matches(r"(?i){}")"#, r"\p{Any}".repeat(500));
+    for (cel, words) in [(loops, "too deep a nest"), (patterns, "too large"), (folded, "too large")]
+    {
+        assert_refused(&[(&format!("'{cel}'"), words)]);
+    }
+}
+
+#[test]
+fn an_anchor_does_not_excuse_a_misspelt_key() {
+    let found = findings("nodes: [{id: a, kind: source}]\nedgs: &all [{source: a, target: b}]");
+    assert_eq!(found[0].code, "key_unknown");
 }

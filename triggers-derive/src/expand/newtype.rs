@@ -1,5 +1,5 @@
-//! `LookupScalar` on a newtype, which travels as the type inside it and is built by its own ways
-//! in.
+//! `LookupScalar` on a newtype, which travels as the type inside it and is built by its own
+//! constructors.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -21,12 +21,13 @@ pub fn expand(paths: &Paths, container: &Container, newtype: &Newtype) -> TokenS
         true => quote!(#input),
         false => quote!(::core::marker::PhantomData),
     });
-    let (inner_codec, ways_in, sent) = (scalar.inner_codec(), scalar.ways_in(), scalar.sent());
+    let (inner_codec, constructors, sent) =
+        (scalar.inner_codec(), scalar.constructors(), scalar.sent());
     let mut items = quote! {
         #[automatically_derived]
         impl #generics #private::Newtype<#inner> #for_newtype {
             const INNER: #private::Codec<#inner> = #inner_codec;
-            const WAYS_IN: #private::WaysIn<Self, #inner> = #ways_in;
+            const CONSTRUCTORS: #private::Constructors<Self, #inner> = #constructors;
 
             fn wrap(#input: #inner) -> Self {
                 Self(#(#values),*)
@@ -174,7 +175,7 @@ impl<'a> Scalar<'a> {
             && value.find(&["with", "deserialize_with", "as", "deserialize_as"]).is_none()
     }
 
-    fn ways_in(&self) -> TokenStream {
+    fn constructors(&self) -> TokenStream {
         let Paths { private, input, .. } = self.paths;
         let (name, inner) = (&self.name, self.inner);
         let (some, none) =
@@ -203,7 +204,7 @@ impl<'a> Scalar<'a> {
             quote!(#some(&[#(#items),*]))
         };
         quote! {
-            #private::WaysIn {
+            #private::Constructors {
                 name: #name,
                 #try_from
                 deserialize: #deserialize,
@@ -307,7 +308,7 @@ impl<'a> Scalar<'a> {
     /// The items of `GenericNewtype`.
     fn what_was_seen(&self) -> TokenStream {
         let (private, inner) = (&self.paths.private, self.inner);
-        let ways_in = quote!(<Self as #private::Newtype<#inner>>::WAYS_IN);
+        let constructors = quote!(<Self as #private::Newtype<#inner>>::CONSTRUCTORS);
         let consults_deserialize = self.consults_deserialize();
         let prefers_own_format = self.newtype.prefers_own_format(self.container);
         let bool = quote!(::core::primitive::bool);
@@ -315,8 +316,8 @@ impl<'a> Scalar<'a> {
             type Inner = #inner;
 
             const MISSES_DESERIALIZE: #bool =
-                    #consults_deserialize & #ways_in.deserialize.is_none();
-            const MISSES_TRY_FROM: #bool = #ways_in.try_from.is_none();
+                    #consults_deserialize & #constructors.deserialize.is_none();
+            const MISSES_TRY_FROM: #bool = #constructors.try_from.is_none();
             const MISSES_FROM_STR: #bool = #prefers_own_format & !#private::Probe::<Self>::PARSES;
             const MISSES_DISPLAY: #bool = #prefers_own_format & !#private::Probe::<Self>::DISPLAYS;
         }

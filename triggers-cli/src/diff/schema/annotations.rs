@@ -1,5 +1,7 @@
 //! The changes that no validator sees and a reader does: defaults, and OpenAPI's keywords.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use super::arena::Form;
@@ -15,8 +17,8 @@ impl<'a> Walk<'_, 'a> {
             self.report(rules::NULLABILITY_CHANGED, place, "/nullable", &change);
         }
         let [was, is] = [old, new].map(|form| form.hints.discriminator);
-        let has_new_tag = was.zip(is).is_some_and(|(a, b)| a["propertyName"] != b["propertyName"]);
-        if has_new_tag
+        let picks_anew = was.zip(is).is_some_and(|(was, is)| picks_other_models(was, is));
+        if picks_anew
             || (was != is && !(self.only_repeats_tags(old) && self.only_repeats_tags(new)))
         {
             let change = "has a change in OpenAPI's `discriminator`, by which readers pick a model";
@@ -43,6 +45,13 @@ impl<'a> Walk<'_, 'a> {
             let [was, is] = [was, is].map(|default| default.map_or("none".to_owned(), canonical));
             let change = format!("has a new default: it was {was} and is now {is}");
             self.report(rules::DEFAULT_CHANGED, place, "", &change);
+        } else if old.hints.branch_defaults != new.hints.branch_defaults {
+            self.report(
+                rules::DEFAULT_CHANGED,
+                place,
+                "",
+                "has a new default in one of its variants",
+            );
         }
     }
 
@@ -73,4 +82,16 @@ impl<'a> Walk<'_, 'a> {
         }
         (!kept.is_empty()).then(|| Value::Object(kept).to_string())
     }
+}
+
+/// Whether the tag has another name, or a model is now picked by another of its values.
+fn picks_other_models(old: &Value, new: &Value) -> bool {
+    let mapping = |side: &'_ Value| side["mapping"].as_object().cloned().unwrap_or_default();
+    let (before, after) = (mapping(old), mapping(new));
+    let models: HashSet<_> = before.values().filter_map(Value::as_str).collect();
+    let has_moved = |(value, model): (&String, &Value)| {
+        before.get(value).is_some_and(|earlier| earlier != model)
+            && model.as_str().is_some_and(|model| models.contains(model))
+    };
+    old["propertyName"] != new["propertyName"] || after.iter().any(has_moved)
 }

@@ -44,6 +44,8 @@ pub struct Form<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Hints<'a> {
     pub default: Option<&'a Value>,
+    /// A hash of the defaults of a union's branches, if they differ.
+    pub branch_defaults: Option<u64>,
     pub is_nullable: bool,
     pub discriminator: Option<&'a Value>,
 }
@@ -52,6 +54,7 @@ impl<'a> Hints<'a> {
     pub fn of(schema: &'a Value) -> Self {
         Self {
             default: schema.get("default"),
+            branch_defaults: None,
             is_nullable: schema["nullable"] == true,
             discriminator: schema.get("discriminator"),
         }
@@ -60,6 +63,7 @@ impl<'a> Hints<'a> {
     pub fn or(self, other: Self) -> Self {
         Self {
             default: self.default.or(other.default),
+            branch_defaults: self.branch_defaults.or(other.branch_defaults),
             is_nullable: self.is_nullable || other.is_nullable,
             discriminator: self.discriminator.or(other.discriminator),
         }
@@ -78,7 +82,7 @@ pub struct Arena<'a> {
     pub(super) survey: Survey<'a>,
     nodes: Vec<Node<'a>>,
     ids: HashMap<*const Value, NodeId>,
-    /// The first six are the whole of each kind.
+    /// The first six accept any value of one JSON type, in the order of `Kind::ALL`.
     variants: Vec<Rc<Variant<'a>>>,
     intersections: HashMap<(VariantId, VariantId), Option<VariantId>>,
     pub(super) choices: HashMap<(Vec<BranchKey>, bool), Rc<[VariantId]>>,

@@ -58,6 +58,7 @@ impl<'a> Walk<'_, 'a> {
             for value in values {
                 // Text keeps its quotes only where it could be taken for another value, as "1" can.
                 let bare = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+                let bare = bare.filter(|bare| bare.trim() == *bare);
                 let bare = bare.filter(|bare| serde_json::from_str::<IgnoredAny>(bare).is_err());
                 let detail = format!("={}", bare.unwrap_or(value));
                 self.report(rule, place, &detail, &format!("has {verb} the value {value}"));
@@ -65,7 +66,7 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    /// If the union around them `has_new_members`, that is all there is to say of its `oneOf`.
+    /// Skips `oneOf` if the union has gained or lost a member, since that is already reported.
     pub(super) fn facets(
         &mut self,
         place: &Place<'a>,
@@ -84,7 +85,9 @@ impl<'a> Walk<'_, 'a> {
             };
             let detail = format!("/{keyword}");
             if old.len() == new.len() && old.iter().zip(&new).all(are_alike) {
-                old.iter().zip(new).for_each(|(old, new)| self.subschemas(place, old, new));
+                for (before, after) in old.iter().zip(new) {
+                    self.subschemas(place, before, after, old.len() > 1);
+                }
             } else if CONSTRAINTS.contains(&keyword) {
                 let [was, is] = [old, new].map(|facets| {
                     let literals: Vec<_> = facets.iter().map(|facet| &*facet.literal).collect();
@@ -99,9 +102,18 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn subschemas(&mut self, place: &Place<'a>, old: &Facet<'a>, new: &Facet<'a>) {
+    fn subschemas(
+        &mut self,
+        place: &Place<'a>,
+        old: &Facet<'a>,
+        new: &Facet<'a>,
+        is_one_of_many: bool,
+    ) {
         let place = match new.keyword {
             // These hold a map's values, where a change means what it does anywhere.
+            "patternProperties" if is_one_of_many => {
+                place.inside(&format!("{{{}}}", new.literal), &[])
+            }
             "patternProperties" | "additionalProperties" => place.inside("{}", &[]),
             "propertyNames" => place.inside("{key}", &[]),
             keyword => place.under(keyword),

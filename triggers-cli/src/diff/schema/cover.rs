@@ -4,7 +4,7 @@ use super::arena::{Arena, VariantId};
 use super::number::Side;
 use super::variant::NodeId;
 
-/// A deeper answer is "no", which at worst shows a change that breaks nothing.
+/// Past this depth we assume "not covered", which at worst reports a harmless change.
 const DEPTH: u8 = 4;
 
 impl Arena<'_> {

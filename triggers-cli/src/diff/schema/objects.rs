@@ -98,7 +98,9 @@ impl<'a> Walk<'_, 'a> {
             self.descend(field.clone(), &old.rest, new.field(name), false);
         }
         for pattern in old.facets.iter().filter(|facet| facet.keyword == "patternProperties") {
-            if Regex::new(&pattern.literal).map_or(true, |regex| regex.is_match(name)) {
+            // Outside ASCII, Rust's classes are not those of a JSON Schema's patterns.
+            let regex = Regex::new(&pattern.literal).ok().filter(|_| name.is_ascii());
+            if regex.is_none_or(|regex| regex.is_match(name)) {
                 let before = pattern.subschemas.concat();
                 let after = [&new.field(name)[..], &before].concat();
                 self.descend(field.clone(), &before, &after, false);

@@ -20,7 +20,7 @@ pub struct Pairing {
 #[derive(Default)]
 pub struct Fingerprints(foldhash::HashMap<(VariantId, u8), u64>);
 
-fn hash(value: impl Hash) -> u64 {
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
@@ -108,7 +108,7 @@ impl Fingerprints {
         }
 
         pairing.pair_by(|id| name(arena, id));
-        // One that is tagged anew is another member, whatever else it keeps.
+        // Members with different tags are not paired here, even if their titles or fields match.
         pairing.pair_by(|id| Some((required_tags(arena, id), title(arena, id)?)));
         pairing.pair_by(|id| Some((all_tags(arena, id), arena.variant(id).field_names())));
         if let ([old], [new]) = (&pairing.removed[..], &pairing.added[..])

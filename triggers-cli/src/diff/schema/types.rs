@@ -28,14 +28,23 @@ impl<'a> Walk<'_, 'a> {
 
         let kinds = Kind::ALL.into_iter().filter_map(|kind| self.members(kind, old, new));
         let kinds: Vec<_> = kinds.collect();
-        let has_new_members =
-            kinds.iter().any(|it| !it.pairing.removed.is_empty() || !it.pairing.added.is_empty());
+        let changed =
+            kinds.iter().flat_map(|it| it.pairing.removed.iter().chain(&it.pairing.added));
+        let changed: Vec<_> = changed.map(|&id| self.arena.variant(id)).collect();
+        let has_new_members = !changed.is_empty();
+        // A branch with no `type` is a member of every kind. It is reported for the kind that it
+        // says something about.
+        let has_telling_member = changed.iter().any(|variant| !variant.asks_only_for_one_of());
         for Members { pairing, names } in kinds {
             for (rule, ids, verb) in [
                 (rules::VARIANT_REMOVED, pairing.removed, "lost"),
                 (rules::VARIANT_ADDED, pairing.added, "gained"),
             ] {
-                for name in ids.iter().map(|id| &names[id]) {
+                for id in ids {
+                    if has_telling_member && self.arena.variant(id).asks_only_for_one_of() {
+                        continue;
+                    }
+                    let name = &names[&id];
                     self.report(rule, place, name, &format!("has {verb} the variant {name}"));
                 }
             }

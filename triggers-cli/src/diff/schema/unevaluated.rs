@@ -25,8 +25,9 @@ const EVALUATING: [&str; 9] = [
 ];
 
 impl<'a> Arena<'a> {
-    /// Over `$ref` and `allOf` alone, the keyword is what `additional..` would be on their sum.
-    /// Otherwise it is a facet, which is the same only where all that applies in place is.
+    /// With only `$ref` and `allOf`, the keyword acts as `additionalProperties` or `items` would on
+    /// the merged schema. Otherwise it is a facet, which counts as changed if any subschema that
+    /// applies to this value has changed.
     pub(super) fn with_unevaluated(
         &mut self,
         node: NodeId,

@@ -1,8 +1,11 @@
 //! `allOf`, `anyOf` and `oneOf`.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::arena::{Arena, BranchKey, Form, Hints, VariantId};
+use super::number::canonical;
+use super::pairing::hash;
 use super::tags::Overlap;
 use super::variant::{AllOf, Facet, Kind, Variant};
 
@@ -22,7 +25,12 @@ impl<'a> Arena<'a> {
 
     pub(super) fn choice(&mut self, branches: &[AllOf], is_exclusive: bool) -> Form<'a> {
         let forms: Vec<_> = branches.iter().map(|branch| self.form(branch)).collect();
-        let hints = forms.iter().map(|form| form.hints).fold(Hints::default(), Hints::or);
+        let mut hints = forms.iter().map(|form| form.hints).fold(Hints::default(), Hints::or);
+        let defaults = forms.iter().filter_map(|form| form.hints.default);
+        let defaults: BTreeSet<_> = defaults.map(canonical).collect();
+        if defaults.len() > 1 {
+            hints.branch_defaults = Some(hash(defaults));
+        }
         let is_large = |form: &Form<'a>| form.variants.len() > Kind::ALL.len();
         if !forms.iter().any(is_large) {
             return Form { variants: self.join(branches, &forms, is_exclusive), hints };

@@ -106,6 +106,13 @@ impl<'a> Variant<'a> {
         self.is_plain() && self.values.is_none() && !self.is_integer
     }
 
+    /// Whether it takes any value of its kind that fits exactly one branch of a `oneOf`.
+    pub fn asks_only_for_one_of(&self) -> bool {
+        !self.facets.is_empty()
+            && self.facets.iter().all(|facet| facet.keyword == "oneOf")
+            && Self { facets: Vec::new(), ..self.clone() }.is_whole_kind()
+    }
+
     pub fn has_field(&self, name: &str) -> bool {
         self.fields.contains_key(name) || self.required.contains(name)
     }
@@ -176,7 +183,7 @@ impl<'a> Variant<'a> {
         }
     }
 
-    /// Gives it its one spelling. `None` if its list of values is empty.
+    /// Normalises it, so that equal variants look alike. `None` if its list of values is empty.
     pub fn settled(mut self) -> Option<Self> {
         if let Some(values) = &mut self.values {
             values.retain(|value| !(self.is_integer && value.contains('.')));

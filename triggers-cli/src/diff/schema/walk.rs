@@ -12,7 +12,7 @@ use super::variant::{AllOf, Kind, NodeId, Variant};
 use crate::diff::change::{Change, digest};
 use crate::diff::rules::{self, Rule};
 
-/// Through references a path has no end, so its start gives way to a digest of that start.
+/// References can make a path very long. Past this length, its start is replaced by a hash.
 const MAX_PATH_BYTES: usize = 300;
 
 #[derive(Clone)]
@@ -55,7 +55,9 @@ impl<'a> Place<'a> {
 
 /// A name as a step of a place. It is quoted if it could be taken for several steps.
 pub(super) fn quoted(name: &str) -> Cow<'_, str> {
-    let is_plain = !matches!(name, "" | "$") && !name.contains(['.', '/', '[', '(', '{', '=', '"']);
+    let is_plain = !matches!(name, "" | "$")
+        && name.trim() == name
+        && !name.contains(['.', '/', '[', '(', '{', '=', '"']);
     if is_plain { name.into() } else { format!("{name:?}").into() }
 }
 
@@ -71,7 +73,7 @@ pub(super) struct Walk<'w, 'a> {
     pub(super) arena: &'w mut Arena<'a>,
     pub(super) prints: Fingerprints,
     steps: VecDeque<Step<'a>>,
-    /// Each union is kept, so that no other comes to have its address.
+    /// The keys are addresses, so each union is kept alive to stop its address being reused.
     seen_unions: HashMap<([*const [VariantId]; 2], bool), [Form<'a>; 2]>,
     /// A shared definition is compared, and reported, at the first place that reaches it.
     pub(super) seen_variants: HashSet<(VariantId, VariantId, bool)>,

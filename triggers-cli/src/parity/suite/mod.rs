@@ -43,7 +43,8 @@ pub fn write(language: Language, folder: &Path) -> Result<Report> {
     let editable: Vec<_> = suite.editable.iter().map(|(name, _)| &**name).collect();
     let mut report = Report::default();
     report.summary = format!(
-        "wrote {} to {}; connect your SDK in {}, and there run `{} > report.json`",
+        "wrote the {} that {language} can spell to {}; \
+         connect your SDK in {}, and there run `{} > report.json`",
         counted(spelled.len(), "case"),
         folder.display(),
         editable.join(" and "),

@@ -121,15 +121,20 @@ impl Site<'_> {
     fn unknown_field(&self, name: &str, report: &mut Report) -> Finding {
         let fields = self.analysis.fields.iter().enumerate();
         let offered = fields.filter(|(id, _)| self.facts.is_available(*id));
-        let help =
-            report.guess(name, offered.map(|(_, field)| &*field.name)).unwrap_or_else(|| {
-                let mut help = "add it in a node before this one".to_owned();
-                if let Bound::Cel(..) = self.bound {
-                    help +=
-                        &format!(r#"; if you meant text, CEL needs quotes of its own: '"{name}"'"#);
-                }
-                help
-            });
+        let offered = offered.map(|(_, field)| &*field.name);
+        let prefix = format!("{name}_");
+        let as_a_prefix = || {
+            let field = offered.clone().find(|field| field.starts_with(&prefix))?;
+            Some(format!("a field's name has `_` and no `.`, as in {field:?}"))
+        };
+        let guess = report.guess(name, offered.clone()).or_else(|| report.search(as_a_prefix));
+        let help = guess.unwrap_or_else(|| {
+            let mut help = "add it in a node before this one".to_owned();
+            if let Bound::Cel(..) = self.bound {
+                help += &format!(r#"; if you meant text, CEL needs quotes of its own: '"{name}"'"#);
+            }
+            help
+        });
         let message = format!("no node provides a field named {name:?}");
         self.error("field_unavailable", message).help(help)
     }
@@ -146,7 +151,7 @@ impl Site<'_> {
             }
             let message = format!("a condition must be true or false, but this is {types}");
             let finding = self.error("condition_not_bool", message);
-            return Some(finding.help("compare it with something, as in `value == true`"));
+            return Some(finding.help("compare it with something, as in `value != null`"));
         }
 
         let params = &self.analysis.declarations[self.node]?.params;

@@ -54,7 +54,10 @@ impl Reader<'_> {
         let keys: Vec<_> = members
             .iter()
             .map(|(key, _)| key)
-            .filter(|key| !self.shapes.holds_anchor(key))
+            .filter(|key| {
+                let is_misspelt = || did_you_mean(&key.value, ["nodes", "edges"]).is_some();
+                !self.shapes.holds_anchor(key) || is_misspelt()
+            })
             .collect();
         let is_damaged = self.shapes.has_unknown_keys(
             keys.into_iter(),
@@ -231,6 +234,11 @@ impl Reader<'_> {
     }
 
     fn expression(&mut self, Text { text, span }: Text) -> Bound {
+        if self.shapes.follows_double_ampersand(&span) {
+            let message = "YAML reads the `&&` before this expression as an anchor, and drops it";
+            let finding = Finding::error("expression_invalid", &span, message);
+            self.shapes.faults.push(finding.help(tree::QUOTE_IT));
+        }
         let parse = |text: &String| Expression::parse(text).map(Arc::new);
         match self.expressions.entry(text).or_insert_with_key(parse) {
             Ok(expression) => Bound::Cel(Arc::clone(expression), span),

@@ -48,6 +48,12 @@ impl Shapes<'_> {
         self.faults.push(Finding::error("flow_invalid", &self.span(tree), message).help(help));
     }
 
+    pub(super) fn follows_double_ampersand(&self, span: &Range<usize>) -> bool {
+        let before = self.source.get(..span.start - self.offset).unwrap_or_default();
+        let word = before.strip_suffix(' ').and_then(|before| before.rsplit([' ', '\n']).next());
+        word.is_some_and(|word| word.starts_with("&&"))
+    }
+
     /// Whether the text at `span` has no quotes, and more follows it on its line.
     pub(super) fn is_cut_short(&self, span: &Range<usize>) -> bool {
         let from = |at: usize| self.source.get(at - self.offset..).unwrap_or_default();

@@ -59,14 +59,17 @@ pub(super) async fn run(
     supervisor.is_ready.send_replace(true);
     let _serve_was_cancelled = started.send(());
 
-    let mut retiring = JoinSet::new();
+    let (mut joining, mut retiring) = (None, JoinSet::new());
     let reason = tokio::select! {
         reason = stop => reason,
-        () = supervisor.stay_subscribed(&mut current, &mut retiring) => {
+        () = supervisor.stay_subscribed(&mut current, &mut joining, &mut retiring) => {
             return Err(ServeError::ConnectionClosed);
         }
     };
     supervisor.is_ready.send_replace(false);
+    if let Some(successor) = joining {
+        retiring.spawn_local(successor.leave());
+    }
     supervisor.stop(reason, current, retiring).await
 }
 
@@ -100,19 +103,27 @@ impl Supervisor {
     }
 
     /// Replaces `current` whenever it will no longer do. Returns if the client gives up.
-    async fn stay_subscribed(&self, current: &mut Active, retiring: &mut JoinSet<usize>) {
+    ///
+    /// A successor takes requests before the server has confirmed it. It waits in `joining`, so
+    /// that a shutdown which cancels this future can still leave it properly.
+    async fn stay_subscribed(
+        &self,
+        current: &mut Active,
+        joining: &mut Option<Active>,
+        retiring: &mut JoinSet<usize>,
+    ) {
         loop {
             let link = &current.session.link;
             let successor = async {
-                let next = self.join(self.connector.successor(link).await).await;
+                let next = joining.insert(self.join(self.connector.successor(link).await).await);
                 let _shown_by_readiness = next.confirm().await;
-                next
             };
-            let next = tokio::select! {
-                next = successor => next,
-                () = self.follow_readiness(current) => continue,
+            tokio::select! {
+                () = successor => {}
+                () = self.follow_readiness(current) => {}
                 () = link.closed() => return,
-            };
+            }
+            let Some(next) = joining.take() else { continue };
             let old = std::mem::replace(current, next);
             while retiring.try_join_next().is_some() {}
             retiring.spawn_local(old.retire());
@@ -174,6 +185,10 @@ impl Active {
     /// Leaves a connection that has a successor, and counts the requests not known to be answered.
     async fn retire(self) -> usize {
         sleep(HANDOVER).await;
+        self.leave().await
+    }
+
+    async fn leave(self) -> usize {
         let unanswered = self.session.leave().await.err().unwrap_or(0);
         if unanswered > 0 {
             tracing::warn!("{}", ServeError::Unfinished { unanswered });
@@ -206,8 +221,9 @@ async fn read(
         () = pass_on(&mut requests) => return,
     }
     // The client's `unsubscribe` and `drain` both forget the subscription before the server has
-    // acted, which loses requests under load. This limit is too long for the server to parse, so it
-    // unsubscribes at once, while the client keeps counting towards it.
+    // acted, which loses requests under load. The server cannot parse `u64::MAX` as a limit on
+    // messages, so it unsubscribes at once. The client keeps the subscription open, and delivers
+    // the requests that are already on their way.
     let _connection_closed = requests.unsubscribe_after(u64::MAX).await;
     drop(leaving);
     pass_on(&mut requests).await;
