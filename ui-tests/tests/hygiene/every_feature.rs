@@ -127,7 +127,8 @@ fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn :
     let request = br#"{"params":{"kycLevel":2,"converted":1,"at":3,"millis":4}}"#;
     let callable: Callable = ::triggers_core::LookupParams::from_request(request)?;
     let reply = ::triggers_core::LookupResult::to_reply(&callable)?;
-    let callable: Callable = ::triggers_core::CallableResult::from_reply(&reply)?.ok_or("absent")?;
+    let callable: Callable =
+        ::triggers_core::CallableResult::from_reply(&reply)?.ok_or("absent")?;
     ::core::assert_eq!(::triggers_core::CallableParams::to_request(&callable)?, request);
     ::core::result::Result::Ok(())
 }

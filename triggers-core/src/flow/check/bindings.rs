@@ -10,6 +10,7 @@ use crate::flow::analysis::Analysis;
 use crate::flow::facts::Facts;
 use crate::flow::finding::{Finding, Severity};
 use crate::flow::model::{Bound, Kind, Text};
+use crate::flow::suggest::did_you_mean;
 
 /// One binding, and what reaches its node.
 struct Site<'a> {
@@ -125,9 +126,9 @@ impl Site<'_> {
         let prefix = format!("{name}_");
         let as_a_prefix = || {
             let field = offered.clone().find(|field| field.starts_with(&prefix))?;
-            Some(format!("a field's name has `_` and no `.`, as in {field:?}"))
+            Some(format!("write a field's whole name, with no `.`, as in {field:?}"))
         };
-        let guess = report.guess(name, offered.clone()).or_else(|| report.search(as_a_prefix));
+        let guess = report.search(|| as_a_prefix().or_else(|| did_you_mean(name, offered.clone())));
         let help = guess.unwrap_or_else(|| {
             let mut help = "add it in a node before this one".to_owned();
             if let Bound::Cel(..) = self.bound {
