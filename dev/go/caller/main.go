@@ -39,7 +39,7 @@ func call(conn *nats.Conn, record map[string]any) {
 	body := must(json.Marshal(request{params}))
 	message := must(conn.Request("triggers.v2.service.players.lookup.presence", body, time.Second))
 	var answer reply
-	err = json.Unmarshal(message.Data, &answer)
+	err := json.Unmarshal(message.Data, &answer)
 	if err != nil || answer.Found == nil || !*answer.Found {
 		log.Fatalf("unexpected reply %s", message.Data)
 	}

@@ -126,7 +126,8 @@ impl Server {
         let mut process = Process::spawn(command.current_dir(folder).stdout(Stdio::null()));
 
         // The server writes this file once it is listening.
-        let ports = folder.join(format!("nats-server_{}.ports", process.id()));
+        let program = Path::new(&*NATS_SERVER).file_name().unwrap().display();
+        let ports = folder.join(format!("{program}_{}.ports", process.id()));
         self.port = loop {
             if let Some(port) = listening_port(&ports) {
                 break port;
