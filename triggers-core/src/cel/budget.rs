@@ -19,11 +19,13 @@ impl Budget {
     /// item of a list.
     const STEP: usize = 64;
 
+    #[inline]
     pub(super) fn steps(&mut self, count: usize) -> Result<(), Fault> {
         self.bytes(count.saturating_mul(Self::STEP))
     }
 
     /// A budget that has run out stays empty, so that `||` cannot pass over the fault.
+    #[inline]
     pub(super) fn bytes(&mut self, count: usize) -> Result<(), Fault> {
         self.0 = self.0.saturating_sub(count);
         if self.0 == 0 { Err(TOO_MUCH_WORK) } else { Ok(()) }

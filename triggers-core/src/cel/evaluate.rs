@@ -4,41 +4,59 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::budget::{Budget, Fault, WRONG_TYPE};
+use super::signatures::Function;
 use super::tree::{Kind, Macro, Node};
 use super::value::{Value, find};
 use super::{functions, operators};
 
 type Outcome<'a> = Result<Value<'a>, Fault>;
 
-/// `names` has the value of each name that `root` reads, or why that cannot be read.
+/// Gives the value of the expression's name with this index.
+pub(super) type Names<'n, 'a> = &'n dyn Fn(usize, &mut Budget) -> Outcome<'a>;
+
 pub(super) fn evaluate<'a>(
     root: &'a Node,
-    names: &[Outcome<'a>],
+    names: Names<'_, 'a>,
     budget: &mut Budget,
 ) -> Outcome<'a> {
     Evaluation { names, locals: Vec::new(), budget }.value(root)
 }
 
 struct Evaluation<'e, 'a> {
-    names: &'e [Outcome<'a>],
+    names: Names<'e, 'a>,
     locals: Vec<Value<'a>>,
     budget: &'e mut Budget,
 }
 
 impl<'a> Evaluation<'_, 'a> {
+    /// Most nodes are leaves, so those are read with no call.
+    #[inline(always)]
     fn value(&mut self, node: &'a Node) -> Outcome<'a> {
         self.budget.steps(1)?;
+        match &node.kind {
+            Kind::Name(index) => (self.names)(*index, self.budget),
+            Kind::Constant(Value::String(text)) => Ok(Value::String(Cow::Borrowed(text))),
+            Kind::Call { function, .. } => self.call(*function, &node.operands),
+            _ => self.other(node),
+        }
+    }
+
+    fn call(&mut self, function: Function, operands: &'a [Node]) -> Outcome<'a> {
+        let [first, rest @ ..] = operands else { return Err(WRONG_TYPE) };
+        let left = self.value(first)?;
+        match rest {
+            [] => functions::unary(function, left, self.budget),
+            [Node { kind: Kind::Constant(right), .. }] => {
+                functions::binary(function, left, right, self.budget)
+            }
+            [right, ..] => functions::binary(function, left, &self.value(right)?, self.budget),
+        }
+    }
+
+    fn other(&mut self, node: &'a Node) -> Outcome<'a> {
         match (&node.kind, &node.operands[..]) {
-            (Kind::Constant(Value::String(text)), _) => Ok(Value::String(Cow::Borrowed(text))),
             (Kind::Constant(value), _) => Ok(value.clone()),
-            (Kind::Name(index), _) => self.names[*index].clone(),
             (Kind::Local(level), _) => self.locals[*level].copy(self.budget),
-            (Kind::Call { function, .. }, [only]) => {
-                functions::unary(*function, self.value(only)?, self.budget)
-            }
-            (Kind::Call { function, .. }, [left, right]) => {
-                functions::binary(*function, self.value(left)?, self.value(right)?, self.budget)
-            }
             (Kind::And, operands) => self.any_is(false, operands.iter(), Self::test),
             (Kind::Or, operands) => self.any_is(true, operands.iter(), Self::test),
             (Kind::Choice, [test, then, otherwise]) => {
@@ -91,6 +109,8 @@ impl<'a> Evaluation<'_, 'a> {
         outcome
     }
 
+    // These two are large and seldom used. Inlined, they would slow every call of `other`.
+    #[inline(never)]
     fn map(&mut self, operands: &'a [Node]) -> Outcome<'a> {
         let mut entries: Vec<(Value<'a>, Value<'a>)> = Vec::new();
         for pair in operands.chunks_exact(2) {
@@ -111,6 +131,7 @@ impl<'a> Evaluation<'_, 'a> {
         Ok(Value::Map(entries.into()))
     }
 
+    #[inline(never)]
     fn each(
         &mut self,
         kind: Macro,

@@ -22,9 +22,13 @@ pub(super) fn folded(root: &Node) -> Result<Node, Fault> {
     let mut root = root.clone();
     fold(&mut root, 0, &mut { Budget::SMALL })?;
     if is_closed(&root, 0) {
-        evaluate(&root, &[], &mut { Budget::WHOLE })?;
+        evaluate(&root, &no_names, &mut { Budget::WHOLE })?;
     }
     Ok(root)
+}
+
+fn no_names<'a>(_: usize, _: &mut Budget) -> Result<Value<'a>, Fault> {
+    unreachable!("only a part that reads no field is folded")
 }
 
 fn weight(node: &Node) -> usize {
@@ -82,7 +86,7 @@ fn fold(node: &mut Node, loops: usize, budget: &mut Budget) -> Result<(), Fault>
     // alone. Inside a loop, only operations on constants are folded.
     let has_constant_operands = node.operands.iter().all(|operand| operand.constant().is_some());
     if is_closed(node, loops) && (loops == 0 || has_constant_operands && !is_loop) {
-        match evaluate(node, &[], budget).and_then(|value| owned(&value, budget)) {
+        match evaluate(node, &no_names, budget).and_then(|value| owned(&value, budget)) {
             Ok(value) => *node = Node::leaf(Kind::Constant(value)),
             Err(TOO_MUCH_WORK) => {}
             Err(fault) => return Err(fault),

@@ -39,21 +39,22 @@ pub(super) fn unary<'a>(
     })
 }
 
+#[inline]
 pub(super) fn binary<'a>(
     function: Function,
     left: Value<'a>,
-    right: Value<'a>,
+    right: &Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, Fault> {
     Ok(Value::Bool(match function {
-        Function::Less => order(&left, &right, budget)?.is_some_and(Ordering::is_lt),
-        Function::LessOrEqual => order(&left, &right, budget)?.is_some_and(Ordering::is_le),
-        Function::Greater => order(&left, &right, budget)?.is_some_and(Ordering::is_gt),
-        Function::GreaterOrEqual => order(&left, &right, budget)?.is_some_and(Ordering::is_ge),
-        Function::Equals => left.equals(&right, budget)?,
-        Function::NotEquals => !left.equals(&right, budget)?,
-        Function::In => contains(&right, &left, budget)?,
-        Function::Index => return index(&left, &right, budget),
+        Function::Less => order(&left, right, budget)?.is_some_and(Ordering::is_lt),
+        Function::LessOrEqual => order(&left, right, budget)?.is_some_and(Ordering::is_le),
+        Function::Greater => order(&left, right, budget)?.is_some_and(Ordering::is_gt),
+        Function::GreaterOrEqual => order(&left, right, budget)?.is_some_and(Ordering::is_ge),
+        Function::Equals => left.equals(right, budget)?,
+        Function::NotEquals => !left.equals(right, budget)?,
+        Function::In => contains(right, &left, budget)?,
+        Function::Index => return index(&left, right, budget),
         Function::Arithmetic(operator) => return arithmetic(operator, left, right, budget),
         Function::Get(part) => {
             let Value::Timestamp(time) = left else { return Err(WRONG_TYPE) };
@@ -66,6 +67,7 @@ pub(super) fn binary<'a>(
 }
 
 /// NaN is neither less nor more than anything. Any other two values without an order are an error.
+#[inline]
 fn order<'a>(
     left: &Value<'a>,
     right: &Value<'a>,

@@ -1,46 +1,82 @@
 //! Arithmetic, `in` and indexing.
 
+use std::borrow::Cow;
+
 use super::budget::{Budget, Fault, OVERFLOW, WRONG_TYPE};
 use super::signatures::Arithmetic::{self, Add, Divide, Multiply, Remainder, Subtract};
 use super::value::{Value, find};
 
 pub(super) const DIVIDES_BY_ZERO: Fault = "divides by zero";
 
+/// The result, for `i64` or `u64`.
+macro_rules! on_integers {
+    ($operator:expr, $a:expr, $b:expr) => {
+        match $operator {
+            Add => $a.checked_add($b),
+            Subtract => $a.checked_sub($b),
+            Multiply => $a.checked_mul($b),
+            Divide | Remainder if $b == 0 => return Err(DIVIDES_BY_ZERO),
+            Divide => $a.checked_div($b),
+            Remainder => $a.checked_rem($b),
+        }
+        .ok_or(OVERFLOW)?
+    };
+}
+
+#[inline]
 pub(super) fn arithmetic<'a>(
     operator: Arithmetic,
     left: Value<'a>,
-    right: Value<'a>,
+    right: &Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, Fault> {
     Ok(match (operator, left, right) {
-        // Its value would be zero, but Go's division overflows on the way there.
-        (Remainder, Value::Int(i64::MIN), Value::Int(-1)) => return Err(OVERFLOW),
-        (_, Value::Int(a), Value::Int(b)) => Value::Int(on_integers(operator, a, b)?),
-        (_, Value::Uint(a), Value::Uint(b)) => Value::Uint(on_integers(operator, a, b)?),
+        (_, Value::Int(a), &Value::Int(b)) => Value::Int(on_integers!(operator, a, b)),
+        (_, Value::Uint(a), &Value::Uint(b)) => Value::Uint(on_integers!(operator, a, b)),
         (Add, Value::Double(a), Value::Double(b)) => Value::Double(a + b),
         (Subtract, Value::Double(a), Value::Double(b)) => Value::Double(a - b),
         (Multiply, Value::Double(a), Value::Double(b)) => Value::Double(a * b),
         (Divide, Value::Double(a), Value::Double(b)) => Value::Double(a / b),
-
         (Add, Value::String(a), Value::String(b)) => {
             budget.bytes(a.len() + b.len())?;
-            Value::String([a, b].concat().into())
+            Value::String(Cow::Owned(joined(a, b)))
         }
+        (_, left, _) => on_other_types(operator, &left, right, budget)?,
+    })
+}
+
+fn joined(start: Cow<'_, str>, end: &str) -> String {
+    /// Room for the next `+` of a chain. A step's cost pays for it.
+    const SPARE: usize = 32;
+    match start {
+        Cow::Owned(start) => start + end,
+        Cow::Borrowed(start) => {
+            String::with_capacity(start.len() + end.len() + SPARE) + start + end
+        }
+    }
+}
+
+fn on_other_types<'a>(
+    operator: Arithmetic,
+    left: &Value<'a>,
+    right: &Value<'a>,
+    budget: &mut Budget,
+) -> Result<Value<'a>, Fault> {
+    Ok(match (operator, left, right) {
         (Add, Value::Bytes(a), Value::Bytes(b)) => {
             budget.bytes(a.len() + b.len())?;
-            Value::Bytes([a, b].concat().into())
+            Value::Bytes([&**a, b].concat().into())
         }
         (Add, Value::List(a), Value::List(b)) => {
             budget.steps(a.len() + b.len())?;
             let items = a.iter().chain(b.iter()).map(|item| item.copy(budget));
             Value::List(items.collect::<Result<_, _>>()?)
         }
-
-        (Add | Subtract, Value::Duration(a), Value::Duration(b)) => {
-            Value::Duration(on_integers(operator, a, b)?)
+        (Add | Subtract, &Value::Duration(a), &Value::Duration(b)) => {
+            Value::Duration(on_integers!(operator, a, b))
         }
-        (Add, Value::Timestamp(time), Value::Duration(nanos))
-        | (Add, Value::Duration(nanos), Value::Timestamp(time)) => {
+        (Add, Value::Timestamp(time), &Value::Duration(nanos))
+        | (Add, &Value::Duration(nanos), Value::Timestamp(time)) => {
             Value::Timestamp(time.plus(nanos)?)
         }
         (Subtract, Value::Timestamp(time), Value::Duration(nanos)) => {
@@ -51,22 +87,6 @@ pub(super) fn arithmetic<'a>(
         }
         _ => return Err(WRONG_TYPE),
     })
-}
-
-fn on_integers<N: Into<i128> + TryFrom<i128>>(
-    operator: Arithmetic,
-    a: N,
-    b: N,
-) -> Result<N, Fault> {
-    let (a, b): (i128, i128) = (a.into(), b.into());
-    let result = match operator {
-        Add => a + b,
-        Subtract => a - b,
-        Multiply => a.checked_mul(b).ok_or(OVERFLOW)?,
-        Divide => a.checked_div(b).ok_or(DIVIDES_BY_ZERO)?,
-        Remainder => a.checked_rem(b).ok_or(DIVIDES_BY_ZERO)?,
-    };
-    N::try_from(result).map_err(|_| OVERFLOW)
 }
 
 pub(super) fn contains<'a>(

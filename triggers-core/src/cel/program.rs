@@ -40,10 +40,11 @@ pub(super) enum Numbers {
 impl Program {
     /// The error completes "the expression ..", and shows no value of the record's.
     pub(crate) fn evaluate(&self, record: &Map<String, Json>) -> Result<Json, Fault> {
-        let mut budget = Budget::WHOLE;
-        let read = |input: &Input| input.read(record.get(&input.name), &mut budget);
-        let names: Vec<_> = self.inputs.iter().map(read).collect();
-        match evaluate(&self.root, &names, &mut budget)? {
+        let read = |index: usize, budget: &mut Budget| {
+            let input = &self.inputs[index];
+            input.read(record.get(&input.name), budget)
+        };
+        match evaluate(&self.root, &read, &mut { Budget::WHOLE })? {
             Value::Null => Ok(Json::Null),
             Value::Bool(value) => Ok(value.into()),
             Value::Int(number) => Ok(number.into()),
@@ -58,9 +59,12 @@ impl Program {
 }
 
 impl Input {
+    #[inline]
     fn read<'a>(&self, json: Option<&'a Json>, budget: &mut Budget) -> Result<Value<'a>, Fault> {
         const NOT_AS_DECLARED: Fault = "reads a field whose value is not of its declared type";
         match (json.unwrap_or(&Json::Null), self.declared) {
+            (Json::String(text), Some(FieldType::String)) => Ok(Value::String(Cow::Borrowed(text))),
+            (Json::Bool(value), Some(FieldType::Bool)) => Ok(Value::Bool(*value)),
             (Json::Number(number), _) => {
                 let int = || whole_number(number)?.try_into().ok().map(Value::Int);
                 let double = || number.as_f64().map(Value::Double);
@@ -78,10 +82,7 @@ impl Input {
             (Json::Null, Some(_)) if !self.is_optional => {
                 Err("reads a required field that is missing")
             }
-            (json @ Json::Null, _)
-            | (json, None)
-            | (json @ Json::Bool(_), Some(FieldType::Bool))
-            | (json @ Json::String(_), Some(FieldType::String)) => undeclared(json, budget),
+            (json @ Json::Null, _) | (json, None) => undeclared(json, budget),
             _ => Err(NOT_AS_DECLARED),
         }
     }

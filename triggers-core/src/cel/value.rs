@@ -61,8 +61,18 @@ impl<'a> Value<'a> {
     }
 
     /// Values of different types are unequal, except for numbers.
+    #[inline]
     pub(super) fn equals(&self, other: &Self, budget: &mut Budget) -> Result<bool, Fault> {
         budget.steps(1)?;
+        match (self, other) {
+            (Self::String(a), Self::String(b)) if a.len() != b.len() => Ok(false),
+            (Self::String(a), Self::String(b)) => budget.bytes(a.len()).map(|()| a == b),
+            (Self::String(_), Self::Null) => Ok(false),
+            _ => self.equals_in_general(other, budget),
+        }
+    }
+
+    fn equals_in_general(&self, other: &Self, budget: &mut Budget) -> Result<bool, Fault> {
         Ok(match (self, other) {
             (Self::UndeclaredNumber, _) | (_, Self::UndeclaredNumber) => {
                 return Err(UNDECLARED_NUMBER);
@@ -91,12 +101,15 @@ impl<'a> Value<'a> {
     }
 
     /// `None` if the two have no order: their types differ, or one is NaN.
+    #[inline]
     pub(super) fn order(
         &self,
         other: &Self,
         budget: &mut Budget,
     ) -> Result<Option<Ordering>, Fault> {
         Ok(match (self, other) {
+            (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
+            (Self::Double(a), Self::Double(b)) => a.partial_cmp(b),
             (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),
             (Self::Duration(a), Self::Duration(b)) => Some(a.cmp(b)),
             (Self::Timestamp(a), Self::Timestamp(b)) => Some(a.nanos().cmp(&b.nanos())),

@@ -35,6 +35,7 @@ pub(crate) fn whole_float(float: f64) -> Option<i128> {
 
 /// The value of a JSON number that is whole. A large float is not: it may be a rounded id.
 #[cfg(feature = "flow")]
+#[inline]
 pub(crate) fn whole_number(number: &serde_json::Number) -> Option<i128> {
     let is_exact = |float: &f64| float.abs() < MAX_EXACT_DOUBLE as f64;
     number.as_i128().or_else(|| whole_float(number.as_f64().filter(is_exact)?))
