@@ -95,6 +95,8 @@ pub(super) fn contains<'a>(
     budget: &mut Budget,
 ) -> Result<bool, Fault> {
     match container {
+        // Go cannot look bytes up in a map.
+        Value::Map(_) if matches!(wanted, Value::Bytes(_)) => Err(WRONG_TYPE),
         Value::Map(entries) => Ok(find(entries, wanted, budget)?.is_some()),
         Value::List(items) => {
             for item in items.iter() {

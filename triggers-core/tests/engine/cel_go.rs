@@ -45,6 +45,10 @@ fn agreement(case: &Value) -> Option<&'static str> {
             Some("refused, since it can only fail")
         }
         (Err(_), _) if ["{,}", "[,]"].iter().any(|it| source.contains(it)) => Some("a lone comma"),
+        // cel-go checks the literal of `s.matches(..)`, and not that of `matches(s, ..)`.
+        (Err(fault), _) if fault.contains("pattern") && source.contains("matches(t,") => {
+            Some("a bad pattern that is never reached")
+        }
         (Err(fault), _) => listed(&fault),
         (Ok(Err(fault)), _) => listed(fault),
         (Ok(Ok(value)), "double") => {

@@ -94,7 +94,8 @@ impl Session {
     pub(super) async fn age_replies(&self) {
         loop {
             sleep(RECENT).await;
-            if !self.link.health().is_disconnected {
+            // Once we are leaving, only a round trip shows that the server has a reply.
+            if !self.link.health().is_disconnected && !*self.leaving.borrow() {
                 self.recent_replies.update(|[current, _]| [0, current]);
             }
         }
