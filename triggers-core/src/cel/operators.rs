@@ -83,6 +83,8 @@ fn on_other_types<'a>(
             Value::Timestamp(time.plus(nanos.checked_neg().ok_or(OVERFLOW)?)?)
         }
         (Subtract, Value::Timestamp(a), Value::Timestamp(b)) => {
+            // Go subtracts the whole seconds first, and those alone may overflow.
+            (a.unix() - b.unix()).checked_mul(1_000_000_000).ok_or(OVERFLOW)?;
             Value::Duration(i64::try_from(a.nanos() - b.nanos()).map_err(|_| OVERFLOW)?)
         }
         _ => return Err(WRONG_TYPE),
@@ -95,8 +97,8 @@ pub(super) fn contains<'a>(
     budget: &mut Budget,
 ) -> Result<bool, Fault> {
     match container {
-        // Go cannot look bytes up in a map.
-        Value::Map(_) if matches!(wanted, Value::Bytes(_)) => Err(WRONG_TYPE),
+        // Go cannot look bytes up in a map, unless it is empty.
+        Value::Map(map) if !map.is_empty() && matches!(wanted, Value::Bytes(_)) => Err(WRONG_TYPE),
         Value::Map(entries) => Ok(find(entries, wanted, budget)?.is_some()),
         Value::List(items) => {
             for item in items.iter() {

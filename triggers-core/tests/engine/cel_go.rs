@@ -122,3 +122,16 @@ fn known_differences_from_rusts_libraries_are_settled_gos_way() {
         assert_eq!((agreement(case), ours(case)), (Some("same value"), Ok(Ok(value))), "{cel}");
     }
 }
+
+#[test]
+fn rare_cases_that_only_a_long_run_meets_agree_too() {
+    let fields = json!({"at": ["string", "2024-02-29T23:59:59.999Z"]});
+    let cases = [
+        ("bytes(at) in {}", "same value"),
+        ("dyn(bytes(at)) in {1: 'a', 2u: 'b'}", "both fail"),
+        ("int(timestamp(at) - (duration('9223372036854775807ns') + timestamp(at)))", "both fail"),
+    ];
+    let lines = cases.map(|(cel, _)| format!("{}\n", json!({"cel": cel, "fields": fields})));
+    let found: Vec<_> = cel_go(&["judge"], &lines.concat()).map(|case| agreement(&case)).collect();
+    assert_eq!(found, cases.map(|(_, expected)| Some(expected)));
+}
