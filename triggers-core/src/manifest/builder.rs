@@ -1,5 +1,7 @@
 //! Builds a manifest from lookups' types alone.
 
+use std::collections::BTreeMap;
+
 use serde_json::Map;
 
 use super::{BuildError, Declaration, Manifest};
@@ -59,6 +61,7 @@ impl ManifestBuilder {
             service: self.service,
             supports_nodes: vec!["lookup".to_owned()],
             runtime_lookups: self.lookups,
+            field_details: BTreeMap::new(),
             extra: Map::new(),
         };
         let mut problems = manifest.violations();

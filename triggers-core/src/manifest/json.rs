@@ -3,13 +3,14 @@
 //! Reading follows Go, whose manifests we must take: keys match in any case (`ResultFields` is
 //! `result_fields`), and `null` is an empty list.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_core::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_core::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Map;
 
-use super::{Declaration, DeclaredType, Field, Manifest};
+use super::{Declaration, DeclaredType, Field, FieldDetails, LookupDetails, Manifest};
 use crate::field_type::FieldType;
 
 /// Implements both directions from one list of keys. An `optional` key may be missing or null.
@@ -67,6 +68,7 @@ json_object!(Manifest, "a manifest: an object with `runtime_lookups`", {
     service: "service", optional, omit_if String::is_empty;
     supports_nodes: "supports_nodes", optional;
     runtime_lookups: "runtime_lookups", optional, omit_if Vec::is_empty;
+    field_details: "field_details", optional, omit_if BTreeMap::is_empty;
 });
 
 json_object!(Declaration, "a lookup: an object with `name`, `params` and `result_fields`", {
@@ -79,6 +81,18 @@ json_object!(Field, "a field: an object with `name` and `type`", {
     name: "name", required;
     ty: "type", required;
     required: "required", optional, omit_if |required: &bool| !required;
+});
+
+json_object!(LookupDetails, "a lookup's details: an object with `params` or `result_fields`", {
+    params: "params", optional, omit_if BTreeMap::is_empty;
+    result_fields: "result_fields", optional, omit_if BTreeMap::is_empty;
+});
+
+json_object!(FieldDetails, "a field's details: an object with `values` or `format`", {
+    values: "values", optional, omit_if Vec::is_empty;
+    catch_all: "catch_all", optional, omit_if |catch_all: &bool| !catch_all;
+    open: "open", optional, omit_if |open: &bool| !open;
+    format: "format", optional, omit_if Option::is_none;
 });
 
 /// Whether a manifest's reader takes the `written` key for `key`, which is in snake_case.

@@ -2,15 +2,18 @@
 
 mod builder;
 mod contract;
+mod details;
 mod fresh;
 pub(crate) mod json;
 mod violation;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub use builder::ManifestBuilder;
 #[cfg(any(feature = "flow", feature = "client"))]
 pub(crate) use contract::bad_name;
+pub use details::{FieldDetails, LookupDetails};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 pub use violation::{BuildError, Violation};
@@ -32,6 +35,9 @@ pub struct Manifest {
     pub supports_nodes: Vec<String>,
     /// The lookups that it answers.
     pub runtime_lookups: Vec<Declaration>,
+    /// What its fields' values mean, by the lookup's name. The contract has no such key, so another
+    /// SDK's manifest says nothing here.
+    pub field_details: BTreeMap<String, LookupDetails>,
     /// Keys that this SDK does not model, kept as they were read.
     pub extra: Map<String, Value>,
 }
@@ -80,12 +86,13 @@ impl Manifest {
         self.runtime_lookups.iter().find(|lookup| lookup.name == name)
     }
 
-    /// SHA-256 of the manifest's compact JSON with sorted keys, in hex.
+    /// SHA-256 of the manifest's compact JSON with sorted keys and no `field_details`, in hex.
     ///
     /// It changes exactly when the service must register again. The contract does not define the
     /// hash, so no other SDK's equals it.
     pub fn hash(&self) -> String {
-        let mut json = self.to_value();
+        let registered = Self { field_details: BTreeMap::new(), ..self.clone() };
+        let mut json = registered.to_value();
         json.sort_all_objects();
         Sha256::digest(json.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
     }
