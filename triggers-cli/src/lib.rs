@@ -12,6 +12,7 @@ mod language;
 mod parity;
 mod report;
 mod schemas;
+mod wire_names;
 
 use std::collections::HashMap;
 use std::io::{self, Write};

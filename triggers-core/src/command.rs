@@ -11,8 +11,6 @@ pub use crate::manifest::json::is_key;
 use crate::nats::{ConnectError, ConnectOptions, Connector};
 pub use crate::wire::envelope::read_with_raw_fields;
 
-triggers_derive::__define_wire_name_rules!();
-
 /// Connects as a service or a caller does, and gives the bare client.
 ///
 /// # Errors

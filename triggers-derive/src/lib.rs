@@ -82,11 +82,3 @@ pub fn derive_result(input: TokenStream) -> TokenStream {
 pub fn derive_scalar(input: TokenStream) -> TokenStream {
     expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
 }
-
-/// Not public API. A macro crate cannot export a function, so this hands over its source, and the
-/// command then judges a name by the same test as the derives.
-#[doc(hidden)]
-#[proc_macro]
-pub fn __define_wire_name_rules(_: TokenStream) -> TokenStream {
-    include_str!("wire_names.rs").parse().expect("this crate compiles the same file")
-}

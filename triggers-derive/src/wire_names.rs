@@ -1,13 +1,29 @@
+//! The rules for a wire name. A macro crate cannot export a function, so the command has a copy,
+//! and one of its tests checks that the two agree.
+
+use unicode_general_category::{GeneralCategory, get_general_category};
+
 /// Whether every SDK can declare this wire name: `[a-z][a-z0-9_]*`.
 pub fn is_snake_case(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_lowercase())
         && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
 
-/// The names that Go's `encoding/json` takes in a tag. None of them needs an escape in JSON, and
-/// the codec counts on that.
+/// The names that Go's `encoding/json` takes in a tag; it ignores any other in silence. None of
+/// them needs an escape in JSON, and the codec counts on that.
 pub fn fits_a_go_tag(name: &str) -> bool {
-    let is_allowed =
-        |letter: char| letter.is_alphanumeric() || "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(letter);
-    !matches!(name, "" | "-") && name.chars().all(is_allowed)
+    !matches!(name, "" | "-") && name.chars().all(is_allowed_in_a_go_tag)
+}
+
+/// `char::is_alphanumeric` takes more than Go does, such as `²` and the vowel signs of Hindi.
+fn is_allowed_in_a_go_tag(character: char) -> bool {
+    match get_general_category(character) {
+        GeneralCategory::UppercaseLetter
+        | GeneralCategory::LowercaseLetter
+        | GeneralCategory::TitlecaseLetter
+        | GeneralCategory::ModifierLetter
+        | GeneralCategory::OtherLetter
+        | GeneralCategory::DecimalNumber => true,
+        _ => "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(character),
+    }
 }

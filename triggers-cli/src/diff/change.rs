@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use triggers_core::__command::is_snake_case;
 
 use super::rules::{self, Rule};
+use crate::wire_names::is_snake_case;
 
 #[derive(Debug)]
 pub struct Change {

@@ -8,13 +8,16 @@ mod rust;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use triggers_core::__command::{fits_a_go_tag, is_snake_case};
 use triggers_core::manifest::{Declaration, Field};
 use triggers_core::{FieldType, Manifest};
 
 use crate::files::{self, Source};
 use crate::language::Language;
 use crate::report::{Finding, Report, Severity};
+use crate::wire_names::{fits_a_go_tag, is_snake_case};
+
+const GO_TAG_RULE: &str = "a name must fit in Go's `json` tag, which holds only letters, decimal \
+    digits and some ASCII punctuation";
 
 /// Print a manifest's lookups as types, to port a service or to call one
 #[derive(clap::Args)]
@@ -67,7 +70,7 @@ fn problems(manifest: &Manifest, language: Language) -> Vec<String> {
     let mut problems: Vec<_> = files::violations(manifest).iter().map(|v| v.to_string()).collect();
     let (is_allowed, rule): (fn(&str) -> bool, _) = match language {
         Language::Python => (is_snake_case, "Python's SDK takes only snake_case"),
-        Language::Rust | Language::Go => (fits_a_go_tag, "a name must fit in Go's `json` tag"),
+        Language::Rust | Language::Go => (fits_a_go_tag, GO_TAG_RULE),
     };
     for lookup in &manifest.runtime_lookups {
         for Field { name, .. } in fields(lookup).filter(|field| !is_allowed(&field.name)) {

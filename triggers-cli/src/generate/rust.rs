@@ -1,11 +1,11 @@
 //! Rust, laid out as rustfmt's defaults would have it.
 
 use heck::ToUpperCamelCase;
-use triggers_core::__command::is_snake_case;
 use triggers_core::manifest::{Declaration, Field};
 
 use super::names::{identifiers, is_among};
 use super::type_of;
+use crate::wire_names::is_snake_case;
 
 /// rustfmt's `max_width` and `chain_width`.
 const WIDTH: usize = 100;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use triggers_core::__command::is_snake_case;
 use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
 use crate::files::{self, MisspelledKey, Source, misspelled_keys};
 use crate::report::{Finding, Report, Severity, counted};
+use crate::wire_names::is_snake_case;
 
 /// What one manifest says at each place, such as `presence.params.id`, by that place's parts.
 type Facts = BTreeMap<Vec<String>, String>;

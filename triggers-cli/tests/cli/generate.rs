@@ -184,6 +184,7 @@ fn what_a_language_cannot_declare_is_an_error_and_no_text_becomes_code() {
     project.cannot("generate python m", r#"has a field "playerId", but Python's SDK"#);
     for language in ["rust", "go", "python"] {
         for (from, to, words) in [
+            ("player_id", "area_m²", "rename it"),
             ("player_id", r#"a\")] }"#, "rename it"),
             ("player_id", "a`b", "rename it"),
             ("player_id", r"a\nb", "rename it"),

@@ -16,6 +16,7 @@ mod output;
 mod parity;
 mod schemas;
 mod schemas_safety;
+mod wire_names;
 
 use std::fs;
 use std::path::PathBuf;
