@@ -14,7 +14,7 @@ use crate::Project;
 /// All of ASCII, and both ends of each run of characters that share a category.
 fn characters() -> Vec<char> {
     let mut characters = Vec::from_iter('\0'..='\x7f');
-    for (last, next) in ('\x7f'..char::MAX).zip('\u{80}'..) {
+    for (last, next) in ('\x7f'..char::MAX).zip('\u{80}'..=char::MAX) {
         if get_general_category(last) != get_general_category(next) {
             characters.extend([last, next]);
         }
