@@ -102,7 +102,7 @@ pub mod __command;
 pub mod __private;
 
 pub use answer::{Answer, LookupError};
-pub use call_error::CallError;
+pub use call_error::{CallError, CallErrorKind};
 #[cfg(feature = "client")]
 pub use client::Client;
 pub use field_type::FieldType;

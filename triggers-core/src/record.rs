@@ -55,7 +55,7 @@ pub trait CallableParams: LookupParams {
     ///
     /// # Errors
     ///
-    /// [`CallError::InvalidParams`], if a value cannot be sent as its declared type.
+    /// If a value cannot be sent as its declared type. [`CallError::param`] names it.
     fn to_request(&self) -> Result<Vec<u8>, CallError>;
 }
 

@@ -3,7 +3,7 @@ use loyalty::api::{
 };
 use loyalty::scalars::{Amount, MemberId, Points, Tier, Timestamp};
 use rust_decimal::Decimal;
-use triggers_core::{CallError, Service};
+use triggers_core::Service;
 
 const ID: MemberId = MemberId(uuid::uuid!("6f1c2a52-8d0e-4b7a-9c35-0e4d5b6a7f81"));
 const MEMBER: ByMember = ByMember { member_id: ID };
@@ -84,7 +84,7 @@ async fn a_replay_gives_the_first_result_and_writes_nothing() -> anyhow::Result<
     assert_eq!(service.call(api::EARN, &purchase("sale-1", "650.99")).await?, receipt(650, 650));
     assert_eq!(service.call(api::EARN, &purchase("sale-2", "100")).await?, receipt(150, 800));
     let reused = service.call(api::EARN, &purchase("sale-1", "5")).await;
-    assert_eq!(reused, Err(CallError::Service("the key belongs to another purchase".into())));
+    assert_eq!(reused.unwrap_err().message(), "the key belongs to another purchase");
     Ok(())
 }
 

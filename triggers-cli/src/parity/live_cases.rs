@@ -1,7 +1,7 @@
 //! The conformance suite: what is sent, and what the contract says must come back.
 
 use serde_json::{Value, json};
-use triggers_core::{__command, CallError};
+use triggers_core::{__command, CallErrorKind};
 
 pub struct Case {
     pub name: &'static str,
@@ -141,7 +141,9 @@ impl Reply {
             Ok(Some(fields)) => serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found),
             Ok(None) => Self::Absent,
             // Our engine lets an error win, but the contract's reply is strictly one or the other.
-            Err(CallError::Service(_)) if !says_found(body) => Self::Error,
+            Err(error) if error.kind() == CallErrorKind::Service && !says_found(body) => {
+                Self::Error
+            }
             Err(_) => Self::Malformed,
         }
     }

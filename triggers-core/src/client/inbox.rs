@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::transport::lock;
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::nats::{ConnectError, ConnectOptions, Connector, HANDOVER, Link};
 
 type Answer = Result<Bytes, CallError>;
@@ -93,12 +93,12 @@ impl Inbox {
         let client = &line.link.client;
         // The client would queue it, and a write could then happen long after its call had failed.
         if client.connection_state() != State::Connected {
-            return Err(CallError::NoResponder);
+            return Err(CallErrorKind::NoResponder.into());
         }
         if body.len() > client.max_payload() {
             let (bytes, limit) = (body.len(), client.max_payload());
             let why = format!("the request is {bytes} bytes, and the server takes {limit}");
-            return Err(CallError::InvalidParams(why));
+            return Err(CallError::new(CallErrorKind::InvalidParams, why));
         }
 
         let mut reply_to = String::with_capacity(line.prefix.len() + 20);
@@ -108,10 +108,10 @@ impl Inbox {
         let answer = match select(&mut reply, publish).await {
             Either::Left((answer, _)) => answer,
             Either::Right((Ok(()), _)) => reply.await,
-            Either::Right((Err(_closed), _)) => return Err(CallError::NoResponder),
+            Either::Right((Err(_closed), _)) => return Err(CallErrorKind::NoResponder.into()),
         };
         entry.is_removed = true;
-        answer.unwrap_or(Err(CallError::NoResponder))
+        answer.unwrap_or_else(|_| Err(CallErrorKind::NoResponder.into()))
     }
 
     fn enter(&self, waiting: Waiting) -> (Arc<Line>, Entry<'_>) {
@@ -186,7 +186,7 @@ async fn deliver(mut replies: Subscriber, prefix_length: usize, calls: Arc<Mutex
             continue;
         };
         call.end(match reply.status {
-            Some(StatusCode::NO_RESPONDERS) => Err(CallError::NoResponder),
+            Some(StatusCode::NO_RESPONDERS) => Err(CallErrorKind::NoResponder.into()),
             _ => Ok(reply.payload),
         });
     }
@@ -203,7 +203,7 @@ async fn name_denials(mut denials: broadcast::Receiver<String>, calls: Arc<Mutex
         let subject = text.split('"').nth(1).unwrap_or_default();
         let mut calls = lock(&calls);
         for (_, call) in calls.waiting.extract_if(.., |_, call| *call.subject == *subject) {
-            call.end(Err(CallError::Denied(text.clone())));
+            call.end(Err(CallError::new(CallErrorKind::Denied, text.clone())));
         }
     }
 }
@@ -230,7 +230,7 @@ async fn time_out(calls: Arc<Mutex<Calls>>, timeout: Duration) {
                     next = first.get().timeout;
                     break;
                 }
-                first.remove().end(Err(CallError::Timeout));
+                first.remove().end(Err(CallErrorKind::Timeout.into()));
             }
         }
         sleep_until(next).await;

@@ -2,7 +2,7 @@
 
 use metrics::{Counter, Gauge, Histogram, Unit};
 
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 
 const DURATION: &str = "triggers_v2_lookup_duration_seconds";
 const RESULTS: &str = "triggers_v2_lookup_results_total";
@@ -45,18 +45,18 @@ pub(crate) const LABELS: [&str; 11] = [
 
 impl Label {
     pub(super) fn of<R>(result: &Result<Option<R>, CallError>) -> Self {
-        match result {
+        match result.as_ref().map_err(CallError::kind) {
             Ok(Some(_)) => Self::Found,
             Ok(None) => Self::NotFound,
-            Err(CallError::Service(_)) => Self::Error,
-            Err(CallError::InvalidParams(_)) => Self::InvalidParams,
-            Err(CallError::MalformedReply(_) | CallError::UnexpectedFields(_)) => {
+            Err(CallErrorKind::Service) => Self::Error,
+            Err(CallErrorKind::InvalidParams) => Self::InvalidParams,
+            Err(CallErrorKind::MalformedReply | CallErrorKind::UnexpectedFields) => {
                 Self::MalformedReply
             }
-            Err(CallError::Timeout) => Self::Timeout,
-            Err(CallError::NoResponder) => Self::NoResponder,
-            Err(CallError::Denied(_)) => Self::Denied,
-            Err(CallError::BreakerOpen) => Self::BreakerOpen,
+            Err(CallErrorKind::Timeout) => Self::Timeout,
+            Err(CallErrorKind::NoResponder) => Self::NoResponder,
+            Err(CallErrorKind::Denied) => Self::Denied,
+            Err(CallErrorKind::BreakerOpen) => Self::BreakerOpen,
         }
     }
 }

@@ -18,7 +18,7 @@ use self::inbox::Inbox;
 use self::meters::Label;
 use self::target::{Target, Wait};
 use self::transport::Transport;
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::lookup::LookupName;
 use crate::manifest::bad_name;
 use crate::nats::{ConnectError, ConnectOptions};
@@ -94,13 +94,15 @@ impl Client {
         lookup: impl LookupName<P, R>,
         params: &P,
     ) -> Result<Option<R>, CallError> {
-        let target = self.target(service, &lookup.into_name())?;
+        let lookup = lookup.into_name();
+        let named = |error: CallError| error.in_call_to(service, &lookup);
+        let target = self.target(service, &lookup).map_err(named)?;
         let result = match params.to_request() {
             Ok(request) => target.call(request, Wait::Timeout, R::from_reply).await.result,
             Err(error) => Err(error),
         };
         target.count(Label::of(&result));
-        result
+        result.map_err(named)
     }
 
     /// How many calls are waiting for a reply.
@@ -116,7 +118,7 @@ impl Client {
         drop(targets);
 
         if let Some(violation) = bad_name("service", service).or(bad_name("lookup", lookup)) {
-            return Err(CallError::InvalidParams(violation.message));
+            return Err(CallError::new(CallErrorKind::InvalidParams, violation.message));
         }
         let target = Arc::new(Target::new(service, lookup, &self.transport, self.limits));
         let mut targets = self.targets.write().unwrap_or_else(PoisonError::into_inner);

@@ -9,7 +9,7 @@ use super::breaker::{Breaker, Level, Permit, Verdict};
 use super::limits::Limits;
 use super::meters::{Label, Meters};
 use super::transport::{Address, Transport, lock};
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 
 pub(crate) struct Target {
     address: Address,
@@ -70,21 +70,24 @@ impl Target {
     ) -> Called<T> {
         let start = Instant::now();
         let Some(permit) = self.with_breaker(|breaker| breaker.admit(start, &self.limits)) else {
-            return Called { result: Err(CallError::BreakerOpen), waited: Duration::ZERO };
+            return Called {
+                result: Err(CallErrorKind::BreakerOpen.into()),
+                waited: Duration::ZERO,
+            };
         };
         let mut report = Report { target: self, permit, verdict: Verdict::None, at: start };
 
         let reply = self.transport.request(&self.address, request, start + self.limits.timeout());
         let reply = match wait {
             Wait::Timeout => reply.await,
-            Wait::WholeBudget(wait) | Wait::RestOfBudget(wait) => {
-                timeout_at(start + wait, reply).await.unwrap_or(Err(CallError::Timeout))
-            }
+            Wait::WholeBudget(wait) | Wait::RestOfBudget(wait) => timeout_at(start + wait, reply)
+                .await
+                .unwrap_or_else(|_| Err(CallErrorKind::Timeout.into())),
         };
         report.at = Instant::now();
         let (result, waited) = (reply.and_then(|reply| read(&reply)), report.at - start);
         report.verdict = verdict(&result, wait);
-        if !matches!(result, Err(CallError::InvalidParams(_))) {
+        if !matches!(&result, Err(error) if error.kind() == CallErrorKind::InvalidParams) {
             self.meters.duration.record(waited);
         }
         Called { result, waited }
@@ -111,13 +114,13 @@ impl Target {
 /// for any of them. An error reply, or fields that only this caller misses, show a service that is
 /// up.
 fn verdict<T>(result: &Result<Option<T>, CallError>, wait: Wait) -> Verdict {
-    match result {
-        Ok(_) | Err(CallError::Service(_) | CallError::UnexpectedFields(_)) => Verdict::Up,
-        Err(CallError::Timeout) if matches!(wait, Wait::RestOfBudget(_)) => Verdict::None,
-        Err(CallError::Timeout | CallError::NoResponder | CallError::MalformedReply(_)) => {
-            Verdict::Down
-        }
-        Err(CallError::InvalidParams(_) | CallError::Denied(_) | CallError::BreakerOpen) => {
+    match result.as_ref().map_err(CallError::kind) {
+        Ok(_) | Err(CallErrorKind::Service | CallErrorKind::UnexpectedFields) => Verdict::Up,
+        Err(CallErrorKind::Timeout) if matches!(wait, Wait::RestOfBudget(_)) => Verdict::None,
+        Err(
+            CallErrorKind::Timeout | CallErrorKind::NoResponder | CallErrorKind::MalformedReply,
+        ) => Verdict::Down,
+        Err(CallErrorKind::InvalidParams | CallErrorKind::Denied | CallErrorKind::BreakerOpen) => {
             Verdict::None
         }
     }

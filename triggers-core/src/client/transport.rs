@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::breaker::Breaker;
 use super::inbox::Inbox;
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::nats;
 
 /// Nothing that runs under our locks can panic halfway through a change.
@@ -66,10 +66,10 @@ impl Transport {
             Self::Nats(inbox) => inbox.request(&address.subject, body, timeout).await,
             Self::Local(answer, _) => {
                 let task = answer(&address.service, &address.lookup, body);
-                match timeout_at(timeout, task.ok_or(CallError::NoResponder)?).await {
+                match timeout_at(timeout, task.ok_or(CallErrorKind::NoResponder)?).await {
                     Ok(Ok(reply)) => Ok(reply.into()),
-                    Ok(Err(_cancelled)) => Err(CallError::NoResponder),
-                    Err(_) => Err(CallError::Timeout),
+                    Ok(Err(_cancelled)) => Err(CallErrorKind::NoResponder.into()),
+                    Err(_) => Err(CallErrorKind::Timeout.into()),
                 }
             }
         }

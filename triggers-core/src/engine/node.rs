@@ -9,7 +9,7 @@ use super::attempt::Attempt;
 use super::binding::Record;
 use super::outcome::{Degraded, Outcome};
 use super::pins::Pins;
-use crate::CallError;
+use crate::CallErrorKind;
 use crate::cel::Program;
 use crate::client::target::{Called, Target, Wait};
 use crate::wire::dynamic::{Slot, Values, check_reply, encode_found, encode_request};
@@ -80,7 +80,7 @@ impl Node {
         match (result, wait) {
             (Ok(Some(values)), _) => Ok(values),
             (Ok(None), _) => Err(Outcome::NotFound),
-            (Err(CallError::Timeout), Wait::RestOfBudget(_)) => {
+            (Err(error), Wait::RestOfBudget(_)) if error.kind() == CallErrorKind::Timeout => {
                 Err(Outcome::Degraded(Degraded::BudgetExhausted))
             }
             (Err(error), _) => Err(Outcome::of_error(error)),

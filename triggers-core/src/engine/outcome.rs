@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::client::meters::{LABELS, Label};
 
 /// How a node's run ended. No text in it shows a param's value, though a service's own error may.
@@ -105,16 +105,17 @@ impl Outcome {
     }
 
     pub(super) fn of_error(error: CallError) -> Self {
-        match error {
-            CallError::Service(text) => Self::Error(text),
-            CallError::InvalidParams(text) => Self::InvalidParams(text),
-            CallError::MalformedReply(text) | CallError::UnexpectedFields(text) => {
-                Self::MalformedReply(text)
+        let text = || error.message().to_owned();
+        match error.kind() {
+            CallErrorKind::Service => Self::Error(text()),
+            CallErrorKind::InvalidParams => Self::InvalidParams(text()),
+            CallErrorKind::MalformedReply | CallErrorKind::UnexpectedFields => {
+                Self::MalformedReply(text())
             }
-            CallError::Denied(text) => Self::Denied(text),
-            CallError::Timeout => Self::Degraded(Degraded::Timeout),
-            CallError::NoResponder => Self::Degraded(Degraded::NoResponder),
-            CallError::BreakerOpen => Self::Degraded(Degraded::BreakerOpen),
+            CallErrorKind::Denied => Self::Denied(text()),
+            CallErrorKind::Timeout => Self::Degraded(Degraded::Timeout),
+            CallErrorKind::NoResponder => Self::Degraded(Degraded::NoResponder),
+            CallErrorKind::BreakerOpen => Self::Degraded(Degraded::BreakerOpen),
         }
     }
 }
@@ -126,12 +127,12 @@ impl fmt::Display for Outcome {
             Self::Found => f.write_str("found"),
             Self::Pinned => f.write_str("found by an earlier run"),
             Self::NotFound => f.write_str("no such record"),
-            Self::Error(text) => CallError::Service(text.clone()).fmt(f),
+            Self::Error(text) => CallError::new(CallErrorKind::Service, text).fmt(f),
             Self::InvalidParams(text) | Self::MalformedReply(text) => f.write_str(text),
-            Self::Denied(text) => CallError::Denied(text.clone()).fmt(f),
-            Self::Degraded(Degraded::Timeout) => CallError::Timeout.fmt(f),
-            Self::Degraded(Degraded::NoResponder) => CallError::NoResponder.fmt(f),
-            Self::Degraded(Degraded::BreakerOpen) => CallError::BreakerOpen.fmt(f),
+            Self::Denied(text) => CallError::new(CallErrorKind::Denied, text).fmt(f),
+            Self::Degraded(Degraded::Timeout) => CallErrorKind::Timeout.fmt(f),
+            Self::Degraded(Degraded::NoResponder) => CallErrorKind::NoResponder.fmt(f),
+            Self::Degraded(Degraded::BreakerOpen) => CallErrorKind::BreakerOpen.fmt(f),
             Self::Degraded(Degraded::BudgetExhausted) => {
                 f.write_str("this attempt has spent its budget for lookups")
             }

@@ -29,7 +29,7 @@ pub use responder::ServeError;
 pub use serve::{Readiness, Running, ServeOptions};
 
 use self::registered::Registered;
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::lookup::LookupName;
 use crate::manifest::Manifest;
 use crate::record::{CallableParams, CallableResult};
@@ -90,8 +90,12 @@ impl Service {
         lookup: impl LookupName<P, R>,
         params: &P,
     ) -> Result<Option<R>, CallError> {
-        let lookup = self.find(&lookup.into_name()).ok_or(CallError::NoResponder)?;
-        R::from_reply(&lookup.answer(&params.to_request()?).await)
+        let name = lookup.into_name();
+        let call = async {
+            let lookup = self.find(&name).ok_or(CallErrorKind::NoResponder)?;
+            R::from_reply(&lookup.answer(&params.to_request()?).await)
+        };
+        call.await.map_err(|error| error.in_call_to(&self.manifest.service, &name))
     }
 
     /// Answers one request body in process. The handler runs in the task that awaits this, and in

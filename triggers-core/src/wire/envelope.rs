@@ -5,7 +5,7 @@ use std::fmt::Display;
 use jiter::Peek;
 
 use super::reader::Reader;
-use crate::call_error::CallError;
+use crate::call_error::{CallError, CallErrorKind};
 use crate::field_type::FieldType;
 
 #[derive(Clone, Copy)]
@@ -13,6 +13,7 @@ enum Key {
     Found,
     Fields,
     Error,
+    Code,
     Unknown,
 }
 
@@ -22,6 +23,7 @@ impl Key {
             "found" => Self::Found,
             "fields" => Self::Fields,
             "error" => Self::Error,
+            "code" => Self::Code,
             _ => Self::Unknown,
         }
     }
@@ -34,6 +36,7 @@ struct Envelope<F> {
     fields: Option<Result<F, CallError>>,
     has_a_field: bool,
     error: Option<String>,
+    code: Option<String>,
     repeats_a_key: bool,
 }
 
@@ -49,6 +52,7 @@ pub(crate) fn read<'a, F>(
         fields: None,
         has_a_field: false,
         error: None,
+        code: None,
         repeats_a_key: false,
     };
     // Every SDK begins in this way, and comparing bytes is quicker than parsing them.
@@ -73,7 +77,7 @@ pub(crate) fn read<'a, F>(
     }
 
     if let Some(text) = envelope.error {
-        return Err(CallError::Service(text));
+        return Err(CallError::of_service(text, envelope.code));
     }
     match (envelope.found.flatten(), envelope.fields) {
         _ if envelope.repeats_a_key => Err(malformed("gives `found` or `fields` twice")),
@@ -121,6 +125,11 @@ impl<F> Envelope<F> {
                 self.error = Some(text.unwrap_or_else(|| "(the error is not text)".to_owned()));
                 false
             }
+            // Another SDK may have a `code` of its own that is not text. That is no code.
+            Key::Code => {
+                self.code = reader.value(FieldType::String).text(|text| Some(text.to_owned()));
+                false
+            }
             Key::Unknown => false,
         }
     }
@@ -141,7 +150,11 @@ pub fn read_with_raw_fields(body: &[u8]) -> Result<Option<&[u8]>, CallError> {
 }
 
 fn malformed(how: impl Display) -> CallError {
-    CallError::MalformedReply(format!("the reply {how}"))
+    CallError::new(CallErrorKind::MalformedReply, format!("the reply {how}"))
+}
+
+fn unexpected(message: String) -> CallError {
+    CallError::new(CallErrorKind::UnexpectedFields, message)
 }
 
 pub(super) fn not_json() -> CallError {
@@ -153,9 +166,9 @@ pub(super) fn repeated(field: &str) -> CallError {
 }
 
 pub(super) fn missing(field: &str) -> CallError {
-    CallError::UnexpectedFields(format!("the reply lacks the required field {field:?}"))
+    unexpected(format!("the reply lacks the required field {field:?}"))
 }
 
 pub(super) fn mismatch(field: &str, expected: impl Display) -> CallError {
-    CallError::UnexpectedFields(format!("the reply's field {field:?} is not {expected}"))
+    unexpected(format!("the reply's field {field:?} is not {expected}"))
 }

@@ -23,6 +23,14 @@ pub(crate) fn error(text: &str) -> Vec<u8> {
     serde_json::json!({ "error": text }).to_string().into_bytes()
 }
 
+/// An error reply, with a code that a caller can match on.
+#[cfg(feature = "service")]
+#[allow(dead_code)]
+pub(crate) fn coded_error(text: &str, code: &str) -> Vec<u8> {
+    let (text, code) = (serde_json::Value::from(text), serde_json::Value::from(code));
+    format!(r#"{{"error":{text},"code":{code}}}"#).into_bytes()
+}
+
 /// Why a result could not be encoded. It names the field and the reason, never the value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReplyError {

@@ -142,5 +142,5 @@ fn param_fault(fault: members::Fault) -> RequestError {
 /// Encodes a request. `values[i]` is the value of `fields[i]`.
 pub fn encode(fields: &[InputField], values: &[Lent<'_>]) -> Result<Vec<u8>, CallError> {
     members::write(OPENING, fields, values)
-        .map_err(|(param, reason)| CallError::InvalidParams(format!("param `{param}` {reason}")))
+        .map_err(|(param, reason)| CallError::of_param(param, reason))
 }

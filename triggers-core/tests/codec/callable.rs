@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use serde_json::Value;
 use triggers_core::via::{Rfc3339, UnixMillis};
 use triggers_core::{
-    CallError, CallableParams, CallableResult, LookupParams, LookupResult, LookupScalar,
+    CallError, CallErrorKind, CallableParams, CallableResult, LookupParams, LookupResult,
+    LookupScalar,
 };
 
 use crate::properties::{agrees, seeded};
@@ -105,13 +106,20 @@ proptest! {
 fn each_kind_of_reply_is_told_apart() {
     let count = |reply: &str| Ok(Optional::from_reply(reply.as_bytes())?.map(|read| read.count));
     let with = |fields: &str| count(&format!(r#"{{"found":true,"fields":{fields}}}"#));
-    let unexpected = |text: &str| Err(CallError::UnexpectedFields(format!("the reply{text}")));
-    let malformed = |text: &str| Err(CallError::MalformedReply(format!("the reply {text}")));
+    let unexpected = |text: &str| {
+        Err(CallError::new(CallErrorKind::UnexpectedFields, format!("the reply{text}")))
+    };
+    let malformed = |text: &str| {
+        Err(CallError::new(CallErrorKind::MalformedReply, format!("the reply {text}")))
+    };
 
     assert_eq!(count(r#"{"fields": {"new": [], "count": 5}, "found": true}"#), Ok(Some(5)));
     assert_eq!(count(r#"{"found":false}"#), Ok(None));
     assert_eq!(count(r#"{"found":false,"fields":{}}"#), Ok(None));
-    assert_eq!(count(r#"{"found":true,"error":"x"}"#), Err(CallError::Service("x".to_owned())));
+    assert_eq!(
+        count(r#"{"found":true,"error":"x"}"#),
+        Err(CallError::new(CallErrorKind::Service, "x"))
+    );
     assert_eq!(with("{}"), unexpected(r#" lacks the required field "count""#));
     assert_eq!(with(r#"{"count":1,"kyc":3}"#), unexpected(r#"'s field "kyc" is not one of -1, 7"#));
     assert_eq!(with(r#"{"count":1,"count":1}"#), malformed(r#"gives the field "count" twice"#));
@@ -135,7 +143,23 @@ fn a_param_that_cannot_be_sent_is_named() {
         ratio: f64,
     }
     let error = Params { ratio: f64::NAN }.to_request().unwrap_err();
-    assert!(
-        matches!(&error, CallError::InvalidParams(text) if text.starts_with("param `ratio` is NaN"))
-    );
+    assert_eq!((error.kind(), error.param()), (CallErrorKind::InvalidParams, Some("ratio")));
+    assert!(error.to_string().starts_with("param `ratio` is NaN"), "{error}");
+}
+
+#[test]
+fn an_error_reply_is_an_error_with_any_code_or_none() {
+    for (reply, code) in [
+        (r#"{"error":"no","code":"sold_out"}"#, Some("sold_out")),
+        (r#"{"code":"sold\u005fout","found":false,"error":"no"}"#, Some("sold_out")),
+        (r#"{"error":"no"}"#, None),
+        (r#"{"error":"no","code":null}"#, None),
+        (r#"{"code":503,"error":"no"}"#, None),
+        (r#"{"code":{"name":"x"},"error":"no"}"#, None),
+    ] {
+        let error = Optional::from_reply(reply.as_bytes()).unwrap_err();
+        let expected = (CallErrorKind::Service, "no", code);
+        assert_eq!((error.kind(), error.message(), error.code()), expected, "{reply}");
+    }
+    assert_eq!(Optional::from_reply(br#"{"found":false,"code":"unknown"}"#), Ok(None));
 }

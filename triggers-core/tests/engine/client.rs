@@ -5,7 +5,7 @@ use serde_json::json;
 use testkit::Server;
 use triggers_core::engine::{Degraded, Outcome};
 use triggers_core::nats::ConnectOptions;
-use triggers_core::{CallError, Client, Lookup};
+use triggers_core::{CallErrorKind, Client, Lookup};
 
 use crate::{Ask, Fixture, Told, connect, limits, run};
 
@@ -20,17 +20,22 @@ async fn each_outcome_is_told_apart_and_counted() {
     let limits = limits(&[("TIMEOUT_MS", "500"), ("BREAKER_TRIP", "2")]);
     let client = Client::connect(server.url(), ConnectOptions::new(), limits).await.unwrap();
     let ask = async |service, what: &str, ms| {
-        client.call(service, ASK, &Ask { what: what.into(), ms }).await
+        client
+            .call(service, ASK, &Ask { what: what.into(), ms })
+            .await
+            .map_err(|error| error.kind())
     };
 
     assert_eq!(ask("test", "found", 0).await, Ok(Some(Told { call: 1, note: None })));
     assert_eq!(ask("test", "absent", 0).await, Ok(None));
-    assert_eq!(ask("test", "found", 900).await, Err(CallError::Timeout));
-    assert_eq!(ask("test", "error", 0).await, Err(CallError::Service("no such tenant".to_owned())));
+    assert_eq!(ask("test", "found", 900).await, Err(CallErrorKind::Timeout));
+    assert_eq!(ask("test", "error", 0).await, Err(CallErrorKind::Service));
     for (service, ms) in [("test", u64::MAX), ("a.*", 0)] {
-        assert!(matches!(ask(service, "", ms).await, Err(CallError::InvalidParams(_))));
+        assert!(matches!(ask(service, "", ms).await, Err(CallErrorKind::InvalidParams)));
     }
-    for expected in [CallError::NoResponder, CallError::NoResponder, CallError::BreakerOpen] {
+    for expected in
+        [CallErrorKind::NoResponder, CallErrorKind::NoResponder, CallErrorKind::BreakerOpen]
+    {
         assert_eq!(ask("absent", "", 0).await, Err(expected));
     }
     assert_eq!(client.pending(), 0);

@@ -9,7 +9,7 @@ use triggers_core::__command;
 use triggers_core::client::Limits;
 use triggers_core::nats::{ConnectError, ConnectErrorKind, ConnectOptions, Event};
 use triggers_core::service::ServeError;
-use triggers_core::{CallError, Client, Service};
+use triggers_core::{CallErrorKind, Client, Service};
 
 use crate::{Counter, Number, as_user, call, echo, found, service, watching_events};
 
@@ -125,10 +125,8 @@ async fn a_caller_needs_only_its_inbox_and_a_denied_publish_is_named() {
         let call = async |lookup| client.call::<_, Number>("test", lookup, &Number { n: 1 }).await;
         assert_eq!(call("echo").await, Ok(Some(Number { n: 1 })));
         let denied = call("wait").await.unwrap_err();
-        assert!(
-            matches!(&denied, CallError::Denied(text) if text.contains("lookup.wait")),
-            "{denied}"
-        );
+        assert_eq!(denied.kind(), CallErrorKind::Denied);
+        assert!(denied.message().contains("lookup.wait"), "{denied}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 use triggers_core::{
-    Answer, CallError, Lookup, LookupError, LookupParams, LookupResult, Manifest, Service,
+    Answer, CallErrorKind, Lookup, LookupError, LookupParams, LookupResult, Manifest, Service,
 };
 
 #[derive(LookupParams)]
@@ -43,11 +43,13 @@ async fn a_call_in_process_goes_through_the_real_codec() {
     let call = async |id| service.call(BALANCE, &Player { id }).await;
     assert_eq!(call(0).await, Ok(None));
     assert_eq!(call(1).await, Ok(Some(Balance { cents: 2.5 })));
-    assert!(matches!(call(2).await, Err(CallError::Service(text)) if text.contains("NaN")));
-    assert_eq!(call(3).await, Err(CallError::Service("frozen".to_owned())));
+    assert!(call(2).await.unwrap_err().message().contains("NaN"));
+    assert_eq!(call(3).await.unwrap_err().message(), "frozen");
     assert_eq!(service.call("balance", &Player { id: 1 }).await, call(1).await);
     let unknown = service.call::<_, Balance>("other", &Player { id: 1 }).await;
-    assert_eq!(unknown, Err(CallError::NoResponder));
+    let unknown = unknown.unwrap_err();
+    assert_eq!(unknown.kind(), CallErrorKind::NoResponder);
+    assert_eq!((unknown.service(), unknown.lookup()), (Some("wallet"), Some("other")));
 }
 
 #[tokio::test]
@@ -76,9 +78,9 @@ async fn a_handler_may_have_its_own_error_type() {
         .build()
         .unwrap();
     let call = async |name, id| service.call::<_, Balance>(name, &Player { id }).await;
-    let failed = CallError::Service("the handler failed; the service's log has the cause".into());
+    let failed = "the handler failed; the service's log has the cause";
     assert_eq!(call("anyhow", 0).await, Ok(None));
-    assert_eq!(call("anyhow", 1).await, Err(failed.clone()));
-    assert_eq!(call("own", 1).await, Err(CallError::Service("frozen".to_owned())));
-    assert_eq!(call("blocking", 1).await, Err(failed));
+    assert_eq!(call("anyhow", 1).await.unwrap_err().message(), failed);
+    assert_eq!(call("own", 1).await.unwrap_err().message(), "frozen");
+    assert_eq!(call("blocking", 1).await.unwrap_err().message(), failed);
 }
