@@ -12,6 +12,10 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use triggers_core::service::Readiness;
 
+/// A request is allocated on one thread and freed on another, which mimalloc does for less CPU.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// In seconds. An engine gives up at 0.2, and the service at 1.
 const BUCKETS: [f64; 8] = [0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0];
 

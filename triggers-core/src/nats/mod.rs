@@ -1,4 +1,7 @@
 //! The contract's NATS names, and the connection that serving and calling share.
+//!
+//! The types of async-nats that [`ConnectOptions`] takes are re-exported, so a program needs no
+//! dependency on it. One that has its own must use async-nats 0.53 for the types to be the same.
 
 mod connector;
 mod error;
@@ -7,11 +10,27 @@ mod link;
 mod options;
 mod servers;
 
-pub use async_nats::Event;
+pub use async_nats::{
+    Auth, AuthError, ClientError, Event, ReconnectToServer, Server, ServerAddr, ServerError,
+    ServerInfo, rustls,
+};
 pub(crate) use connector::Connector;
 pub use error::{ConnectError, ConnectErrorKind};
 pub(crate) use link::{HANDOVER, Link};
 pub use options::ConnectOptions;
+
+/// Opens one connection as a service or a caller does, and gives async-nats's own client. It is for
+/// a short job, such as a tool's: once the connection is lost, the client stays closed.
+///
+/// # Errors
+///
+/// If a URL is malformed, or no server accepts the connection.
+pub async fn connect(
+    servers: impl AsRef<str>,
+    options: ConnectOptions,
+) -> Result<async_nats::Client, ConnectError> {
+    Ok(Connector::new(servers.as_ref(), options)?.open().await?.client)
+}
 
 /// The subject that a lookup's requests go to.
 pub fn subject(service: &str, lookup: &str) -> String {

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 
 use super::meters::Outcome;
 use crate::answer::LookupError;
-use crate::wire::{ReplyError, RequestError};
+use crate::wire::{self, ReplyError, RequestError};
 
 #[derive(Clone)]
 pub(super) enum Failure {
     BadRequest(RequestError),
     /// A handler's or a layer's error, in words that its author chose for the caller.
-    Refused(Cow<'static, str>),
+    Refused {
+        text: Cow<'static, str>,
+        code: Option<String>,
+    },
     /// Any other error of theirs, with its causes. Only the log gets this text.
     Failed(String),
     Panicked(String),
@@ -46,7 +49,7 @@ impl Failure {
             Self::Oversized { bytes, limit } => {
                 return format!("the reply is {bytes} bytes, and the server takes {limit}").into();
             }
-            Self::Refused(text) => text,
+            Self::Refused { text, .. } => text,
             Self::Failed(_) | Self::Panicked(_) => {
                 "the handler failed; the service's log has the cause"
             }
@@ -64,17 +67,27 @@ impl Failure {
         })
     }
 
+    /// The error reply. Its code is the one that an author chose, or else the metric's label.
+    pub(super) fn to_reply(&self) -> Vec<u8> {
+        let code = match self {
+            Self::Refused { code: Some(code), .. } => code,
+            _ => self.outcome().label(),
+        };
+        wire::reply::error(&self.public_text(), code)
+    }
+
     pub(super) fn outcome(&self) -> Outcome {
         match self {
             Self::BadRequest(_) | Self::NoReplySubject => Outcome::InvalidParams,
-            Self::Refused(_) | Self::Failed(_) | Self::RuntimeGone => Outcome::Error,
+            Self::Refused { .. } | Self::Failed(_) | Self::RuntimeGone => Outcome::Error,
             Self::Panicked(_) => Outcome::Panic,
             Self::TimedOut => Outcome::Timeout,
             Self::Expired => Outcome::Expired,
             Self::Unsendable(_) | Self::AnotherLookupsReply | Self::Oversized { .. } => {
                 Outcome::InvalidResult
             }
-            Self::Overloaded | Self::NoRoomForReply => Outcome::Overloaded,
+            Self::Overloaded => Outcome::Overloaded,
+            Self::NoRoomForReply => Outcome::NoRoomForReply,
         }
     }
 }
@@ -82,7 +95,10 @@ impl Failure {
 impl From<LookupError> for Failure {
     fn from(error: LookupError) -> Self {
         match error.public_text() {
-            Some(text) => Self::Refused(text.to_owned().into()),
+            Some(text) => Self::Refused {
+                text: text.to_owned().into(),
+                code: error.code().map(str::to_owned),
+            },
             None => Self::Failed(error.to_string()),
         }
     }

@@ -37,9 +37,9 @@ impl Identity {
         let suppressed = (skipped > 0).then_some(skipped);
         // As `str` fields, a handler's line breaks are escaped and cannot forge a log line.
         match failure {
-            Failure::Refused(error) => {
-                let error = &**error;
-                tracing::warn!(service, lookup, error, suppressed, "the request was refused");
+            Failure::Refused { text, code } => {
+                let error = &**text;
+                tracing::warn!(service, lookup, error, code, suppressed, "the request was refused");
             }
             Failure::Failed(error) => {
                 let error = error.as_str();

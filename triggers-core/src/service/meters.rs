@@ -20,10 +20,11 @@ pub(super) enum Outcome {
     Timeout,
     Overloaded,
     Expired,
+    NoRoomForReply,
 }
 
 /// In the order of the variants of `Outcome`.
-const LABELS: [&str; 9] = [
+const LABELS: [&str; 10] = [
     "found",
     "not_found",
     "error",
@@ -33,6 +34,7 @@ const LABELS: [&str; 9] = [
     "timeout",
     "overloaded",
     "expired",
+    "no_room_for_reply",
 ];
 
 impl Outcome {

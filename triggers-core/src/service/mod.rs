@@ -16,6 +16,7 @@ mod serve;
 use std::fmt;
 use std::sync::Arc;
 
+use async_nats::HeaderMap;
 pub use builder::ServiceBuilder;
 pub use endpoint::deadline;
 pub use handler::{
@@ -28,6 +29,7 @@ pub use request::Request;
 pub use responder::ServeError;
 pub use serve::{Readiness, Running, ServeOptions};
 
+use self::meters::Outcome;
 use self::registered::Registered;
 use crate::call_error::{CallError, CallErrorKind};
 use crate::lookup::LookupName;
@@ -93,7 +95,7 @@ impl Service {
         let name = lookup.into_name();
         let call = async {
             let lookup = self.find(&name).ok_or(CallErrorKind::NoResponder)?;
-            R::from_reply(&lookup.answer(&params.to_request()?).await)
+            R::from_reply(&lookup.answer(&params.to_request()?, None).await)
         };
         call.await.map_err(|error| error.in_call_to(&self.manifest.service, &name))
     }
@@ -104,11 +106,20 @@ impl Service {
     /// Every failure is an error reply: an unknown lookup, a bad request, a handler's error or
     /// panic, or a handler that is still running after one second, which is cancelled.
     pub async fn answer(&self, lookup: &str, request: &[u8]) -> Vec<u8> {
+        self.answer_with_headers(lookup, request, None).await
+    }
+
+    pub(crate) async fn answer_with_headers(
+        &self,
+        lookup: &str,
+        request: &[u8],
+        headers: Option<HeaderMap>,
+    ) -> Vec<u8> {
         if let Some(lookup) = self.find(lookup) {
-            return lookup.answer(request).await;
+            return lookup.answer(request, headers).await;
         }
         let text = format!("service {:?} has no lookup named {lookup:?}", self.manifest.service);
-        let mut reply = wire::reply::error(&text);
+        let mut reply = wire::reply::error(&text, Outcome::Error.label());
         lanes::attach(&lanes::to_send_back(request), &mut reply);
         reply
     }

@@ -5,6 +5,7 @@ use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use async_nats::HeaderMap;
 use futures_util::FutureExt;
 
 use super::endpoint::Endpoint;
@@ -30,10 +31,10 @@ impl Registered {
         Meters::new(&self.identity.service, &self.identity.name)
     }
 
-    pub(super) async fn answer(&self, body: &[u8]) -> Vec<u8> {
+    pub(super) async fn answer(&self, body: &[u8], headers: Option<HeaderMap>) -> Vec<u8> {
         let meters = self.meters.get_or_init(|| self.new_meters());
         let _in_flight = meters.accept();
-        let request = Request::new(Arc::clone(&self.identity), body, Instant::now());
+        let request = Request::new(Arc::clone(&self.identity), body, headers, Instant::now());
         let bounded = async {
             let timeout = tokio::time::Instant::now() + HANDLER_BOUND;
             let mut call = pin!(self.endpoint.call(request.clone()));

@@ -28,9 +28,10 @@ enum Kind {
 }
 
 impl Reply {
-    /// An error reply, whose text is sent to the caller as it is.
+    /// An error reply, whose text is sent to the caller as it is. To give it a code too, fail with
+    /// [`LookupError::coded`](crate::LookupError::coded).
     pub fn refuse(text: impl Into<Cow<'static, str>>) -> Self {
-        Self::failed(Failure::Refused(text.into()))
+        Self::failed(Failure::Refused { text: text.into(), code: None })
     }
 
     /// The `result` label of `triggers_sdk_lookup_results_total`, such as `not_found`.
@@ -70,7 +71,7 @@ impl Reply {
     pub(super) fn bytes(&self) -> usize {
         match &self.0 {
             Kind::Found { body, .. } => body.capacity(),
-            Kind::Failed(Failure::Refused(text)) => text.len(),
+            Kind::Failed(Failure::Refused { text, .. }) => text.len(),
             Kind::Failed(Failure::Failed(text)) => text.len(),
             _ => 0,
         }
@@ -108,7 +109,7 @@ impl Reply {
             Kind::Absent => wire::reply::ABSENT.to_vec(),
             Kind::Failed(failure) => {
                 request.span().in_scope(|| request.identity().log(&failure));
-                wire::reply::error(&failure.public_text())
+                failure.to_reply()
             }
         };
         meters.record(outcome, now + HANDLER_BOUND - request.deadline());
@@ -123,7 +124,7 @@ impl Reply {
         match &self.0 {
             Kind::Found { body, .. } => body.len(),
             Kind::Absent => wire::reply::ABSENT.len(),
-            Kind::Failed(failure) => wire::reply::error(&failure.public_text()).len(),
+            Kind::Failed(failure) => failure.to_reply().len(),
         }
     }
 }

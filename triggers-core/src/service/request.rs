@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use async_nats::HeaderMap;
 use tracing::Span;
 use tracing::field::Empty;
 
@@ -27,17 +28,25 @@ struct Shared {
     lookup: Arc<Identity>,
     /// A copy, since a slice of the client's buffer would keep the whole buffer alive.
     body: Box<[u8]>,
+    headers: Option<Box<HeaderMap>>,
     deadline: Instant,
     span: Span,
     has_started: AtomicBool,
 }
 
 impl Request {
-    pub(super) fn new(lookup: Arc<Identity>, body: &[u8], arrived: Instant) -> Self {
+    pub(super) fn new(
+        lookup: Arc<Identity>,
+        body: &[u8],
+        headers: Option<HeaderMap>,
+        arrived: Instant,
+    ) -> Self {
         let (service, name) = (&*lookup.service, &*lookup.name);
         let span = tracing::info_span!("lookup", service, lookup = name, outcome = Empty);
         let (body, deadline) = (body.into(), arrived + HANDLER_BOUND);
-        let shared = Shared { lookup, body, deadline, span, has_started: AtomicBool::new(false) };
+        let headers = headers.map(Box::new);
+        let shared =
+            Shared { lookup, body, headers, deadline, span, has_started: AtomicBool::new(false) };
         Self { shared: Arc::new(shared), is_in_span: false }
     }
 
@@ -64,6 +73,17 @@ impl Request {
     /// The JSON text of one lane, such as `_trace_context`.
     pub fn lane(&self, key: &str) -> Option<&str> {
         self.lanes().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// The first value of one NATS header, such as `traceparent`. SDKs differ in how they capitalise
+    /// a name, so another case will do if no header has exactly this one.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let headers = self.shared.headers.as_ref()?.iter();
+        let (_, values) = headers
+            .map(|(key, values)| (AsRef::<str>::as_ref(key), values))
+            .filter(|(key, _)| key.eq_ignore_ascii_case(name))
+            .min_by_key(|(key, _)| (*key != name, *key))?;
+        Some(values.first()?.as_str())
     }
 
     /// When the request gets an error reply, and its handler and layers are cancelled.

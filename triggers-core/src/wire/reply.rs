@@ -19,14 +19,7 @@ pub(crate) const ABSENT: &[u8] = br#"{"found":false}"#;
 /// The contract does not show an error reply. Ours has no `found`, so a caller either understands
 /// it or rejects it, and can never take it for an absence.
 #[cfg(feature = "service")]
-pub(crate) fn error(text: &str) -> Vec<u8> {
-    serde_json::json!({ "error": text }).to_string().into_bytes()
-}
-
-/// An error reply, with a code that a caller can match on.
-#[cfg(feature = "service")]
-#[allow(dead_code)]
-pub(crate) fn coded_error(text: &str, code: &str) -> Vec<u8> {
+pub(crate) fn error(text: &str, code: &str) -> Vec<u8> {
     let (text, code) = (serde_json::Value::from(text), serde_json::Value::from(code));
     format!(r#"{{"error":{text},"code":{code}}}"#).into_bytes()
 }

@@ -1,12 +1,14 @@
 use std::sync::{Arc, Barrier};
 use std::time::{Duration, Instant};
 
+use async_nats::HeaderMap;
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use serde_json::json;
 use testkit::{Server, request};
+use tower::util::MapRequestLayer;
 use triggers_core::nats::subject;
-use triggers_core::service::deadline;
+use triggers_core::service::{Request, deadline};
 use triggers_core::{Answer, LookupResult, Service};
 
 use crate::program::{IS_PROGRAMS_THREAD, Program};
@@ -172,7 +174,9 @@ async fn an_oversized_reply_becomes_a_small_error() {
     assert_eq!(call(&client, "fill", 1024 - frame).await.unwrap()["found"], true);
     assert_eq!(
         call(&client, "fill", 1025 - frame).await,
-        Some(json!({"error": "the reply is 1025 bytes, and the server takes 1024"}))
+        Some(
+            json!({"error": "the reply is 1025 bytes, and the server takes 1024", "code": "invalid_result"})
+        )
     );
 
     let with_lane = async |bytes| {
@@ -181,4 +185,26 @@ async fn an_oversized_reply_becomes_a_small_error() {
     };
     assert_eq!(with_lane(1).await.unwrap()["_t"], "y");
     assert!(is_error(&with_lane(990).await, "the server takes 1024"));
+}
+
+#[tokio::test]
+async fn a_layer_reads_a_header_in_whichever_case_it_came() {
+    let (sender, seen) = std::sync::mpsc::channel();
+    let read = move |request: Request| {
+        let names = ["traceparent", "Tenant", "tenant", "no such: name"];
+        sender.send(names.map(|name| request.header(name).unwrap_or("-")).join(" ")).unwrap();
+        request
+    };
+    let service = Service::builder("test")
+        .lookup_with("echo", Counter::default(), crate::echo)
+        .layer(MapRequestLayer::new(read));
+    let server = Server::start();
+    let _running = service.build().unwrap().serve(server.url()).await.unwrap();
+    let (client, mut headers) = (server.client().await, HeaderMap::new());
+    for (name, value) in [("Traceparent", "a"), ("Tenant", "b"), ("tenant", "c"), ("tenant", "d")] {
+        headers.append(name, value);
+    }
+    client.request_with_headers(subject("test", "echo"), headers, "{}".into()).await.unwrap();
+    assert_eq!(call(&client, "echo", 1).await, found(1));
+    assert_eq!(Vec::from_iter(seen.try_iter()), ["a b c -", "- - - -"]);
 }

@@ -12,8 +12,12 @@ use triggers_core::{Answer, LookupError, Service};
 use crate::{Outcome, Params, found};
 
 const REQUEST: &str = r#"{"params":{"id":"ada"}}"#;
-const FAILED: &str = r#"{"error":"the handler failed; the service's log has the cause"}"#;
-const TOO_SLOW: &str = r#"{"error":"the handler did not answer within its bound of one second"}"#;
+const FAILED: &str =
+    r#"{"error":"the handler failed; the service's log has the cause","code":"error"}"#;
+const PANICKED: &str =
+    r#"{"error":"the handler failed; the service's log has the cause","code":"panic"}"#;
+const TOO_SLOW: &str =
+    r#"{"error":"the handler did not answer within its bound of one second","code":"timeout"}"#;
 
 async fn answer<Fut: Send>(handler: impl Handler<Params, Outcome, Fut>, request: &str) -> String {
     let service = Service::builder("test").lookup("it", handler).build().unwrap();
@@ -29,7 +33,11 @@ async fn a_reply_is_found_absent_or_an_error() {
     assert_eq!(answer(|_| async { Ok(None) }, REQUEST).await, r#"{"found":false}"#);
     assert_eq!(
         answer(|_| async { Err(LookupError::public("a \"b\"")) }, REQUEST).await,
-        r#"{"error":"a \"b\""}"#
+        r#"{"error":"a \"b\"","code":"error"}"#
+    );
+    assert_eq!(
+        answer(|_| async { Err(LookupError::coded("sold_out", "none left")) }, REQUEST).await,
+        r#"{"error":"none left","code":"sold_out"}"#
     );
     let nan =
         answer(|_| async { Ok(Some(Outcome { score: f64::NAN, site: None })) }, REQUEST).await;
@@ -53,7 +61,7 @@ async fn closures_infer_their_state_and_error_types() {
     }
     assert_eq!(
         service.answer("other", b"{}").await,
-        br#"{"error":"service \"test\" has no lookup named \"other\""}"#
+        br#"{"error":"service \"test\" has no lookup named \"other\"","code":"error"}"#
     );
 }
 
@@ -104,10 +112,10 @@ async fn a_panic_at_any_stage_costs_one_reply() {
         let _guard = PanicsOnDrop;
         future::pending().await
     };
-    assert_eq!(answer(before_the_future, REQUEST).await, FAILED);
-    assert_eq!(answer(|_| async { panic!("at once") }, REQUEST).await, FAILED);
-    assert_eq!(answer(after_a_wait, REQUEST).await, FAILED);
-    assert_eq!(answer(when_cancelled, REQUEST).await, FAILED);
+    assert_eq!(answer(before_the_future, REQUEST).await, PANICKED);
+    assert_eq!(answer(|_| async { panic!("at once") }, REQUEST).await, PANICKED);
+    assert_eq!(answer(after_a_wait, REQUEST).await, PANICKED);
+    assert_eq!(answer(when_cancelled, REQUEST).await, PANICKED);
     assert!(
         ["before", "at once", "after, for ada", "in a destructor"]
             .iter()
@@ -156,5 +164,9 @@ async fn lanes_come_back_unchanged_on_every_arm() {
     assert!(
         answer(found, r#"{"params":{"id":"a"},"_t":1}"#).await.ends_with(r#""site":"a"},"_t":1}"#)
     );
-    assert!(answer(found, r#"{"params":{"id":5},"_t":1}"#).await.ends_with(r#"Unicode","_t":1}"#));
+    assert!(
+        answer(found, r#"{"params":{"id":5},"_t":1}"#)
+            .await
+            .ends_with(r#"Unicode","code":"invalid_params","_t":1}"#)
+    );
 }

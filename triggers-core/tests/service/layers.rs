@@ -73,7 +73,10 @@ async fn a_layer_sees_the_request_and_can_refuse_it() {
     let service = builder.lookup("later", found).build().unwrap();
     let with_token = json!({"_token": "open", "params": {"id": "a"}});
     assert_eq!(answer(&service, "guarded", with_token).await["found"], true);
-    assert_eq!(answer(&service, "guarded", ask("a")).await, json!({"error": "no token"}));
+    assert_eq!(
+        answer(&service, "guarded", ask("a")).await,
+        json!({"error": "no token", "code": "error"})
+    );
     assert_eq!(answer(&service, "later", ask("a")).await["found"], true);
 }
 
@@ -95,7 +98,7 @@ async fn a_layer_can_repeat_a_reply_but_only_for_its_own_lookup() {
     assert_eq!(answer(&service, "a", ask("first")).await["fields"]["site"], "first");
     let repeated = answer(&service, "a", json!({"params": {"id": "second"}, "_own": 2})).await;
     assert_eq!((&repeated["fields"]["site"], &repeated["_own"]), (&json!("first"), &json!(2)));
-    let error = json!({"error": "a layer answered with the reply of another lookup"});
+    let error = json!({"error": "a layer answered with the reply of another lookup", "code": "invalid_result"});
     assert_eq!(answer(&service, "b", ask("first")).await, error);
 }
 

@@ -77,11 +77,12 @@ impl Dispatcher {
         let Some(reply_to) = message.reply else {
             return served.identity.log(&Failure::NoReplySubject);
         };
-        let request = Request::new(Arc::clone(&served.identity), &message.payload, now);
+        let request =
+            Request::new(Arc::clone(&served.identity), &message.payload, message.headers, now);
         let call = Call { lookup, request, session: Rc::clone(session), reply_to };
 
         let admission = &self.admissions[lookup];
-        let Some(mut room) = admission.admit(message.payload.len()) else {
+        let Some(mut room) = admission.admit(message.length) else {
             match admission.admit_error(message.payload.len()) {
                 Some(room) => {
                     session.expect_reply(now);
