@@ -23,7 +23,10 @@ fn presence_needs_no_server() {
     let expected = [
         r#"{"found":true,"fields":{"is_active":true,"last_site":"lobby"}}"#,
         r#"{"found":false}"#,
-        r#"{"error":"param `player_id` must be a string of valid Unicode"}"#,
+        concat!(
+            r#"{"error":"param `player_id` must be a string of valid Unicode","#,
+            r#""code":"invalid_params"}"#
+        ),
     ];
     assert_eq!(replies, expected);
 }
@@ -114,7 +117,7 @@ async fn a_replayed_create_prize_writes_once() {
     assert_eq!(replies.iter().filter(|reply| reply["fields"]["replayed"] == false).count(), 1);
     assert_eq!(
         call("create_prize", 6).await,
-        json!({"error": "this idempotency key was used for another prize"})
+        json!({"error": "this idempotency key was used for another prize", "code": "error"})
     );
     assert_eq!(
         call("prize_state", 5).await["fields"],

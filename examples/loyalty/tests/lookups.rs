@@ -93,7 +93,8 @@ async fn a_replay_gives_the_first_result_and_writes_nothing() -> anyhow::Result<
 async fn a_negative_amount_never_reaches_a_handler() -> anyhow::Result<()> {
     let request = format!(r#"{{"params":{{"member_id":"{}","amount":"-0.01"}}}}"#, ID.0);
     let reply = loyalty::in_memory()?.answer("quote", request.as_bytes()).await;
-    assert_eq!(reply, br#"{"error":"param `amount` must be a string that is a valid `Amount`"}"#);
+    let text = "param `amount` must be a string that is a valid `Amount`";
+    assert_eq!(reply, format!(r#"{{"error":"{text}","code":"invalid_params"}}"#).as_bytes());
     Ok(())
 }
 
