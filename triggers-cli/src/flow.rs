@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
-use triggers_core::__command::{did_you_mean, is_key};
 use triggers_core::Manifest;
-use triggers_core::flow::{self, Flow};
+use triggers_core::flow::{self, Flow, Offer, did_you_mean};
+use triggers_core::manifest::is_key;
 
 use crate::files::{self, Document, Source};
 use crate::report::{Finding, Report, Severity, counted};
@@ -26,7 +26,7 @@ pub enum Command {
         #[command(flatten)]
         manifests: Manifests,
     },
-    /// List the fields that a node may bind, with their types and origins
+    /// List the fields that a node may bind, with their types, origins and values
     #[command(
         after_help = "Example:\n  triggers flow fields login.yaml notify --manifest players.json"
     )]
@@ -162,13 +162,12 @@ fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report>
         );
     };
     let mut report = Report::default();
-    report.row(["field", "type", "from"]);
-    for offer in &offers {
-        report.row([
-            offer.name,
-            &format!("{}{}", offer.ty, if offer.optional { ", optional" } else { "" }),
-            &offer.origins.join(", "),
-        ]);
+    let details: Vec<_> = offers.iter().map(values_and_format).collect();
+    let columns = if details.iter().all(String::is_empty) { 3 } else { 4 };
+    report.row(["field", "type", "from", "values"].into_iter().take(columns));
+    for (offer, details) in offers.iter().zip(&details) {
+        let ty = format!("{}{}", offer.ty, if offer.optional { ", optional" } else { "" });
+        report.row([offer.name, &ty, &offer.origins.join(", "), details].into_iter().take(columns));
     }
     report.set("fields", offers);
     // A flow that is being written has other faults, which do not bear on the list.
@@ -176,6 +175,7 @@ fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report>
         [
             "lookup_unknown",
             "flow_invalid",
+            "flow_too_large",
             "key_unknown",
             "node_unknown",
             "node_unreachable",
@@ -190,4 +190,11 @@ fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report>
         finding.help("until this is fixed, the list may be wrong")
     }));
     Ok(report)
+}
+
+fn values_and_format(offer: &Offer<'_>) -> String {
+    let mut parts: Vec<_> = offer.values.iter().map(Value::to_string).collect();
+    parts.extend(offer.open.then(|| "and others".to_owned()));
+    parts.extend(offer.format.map(|format| format!("in the format {format}")));
+    parts.join(", ")
 }

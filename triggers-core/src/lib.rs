@@ -70,9 +70,6 @@ pub mod manifest;
 #[cfg(feature = "flow")]
 mod binding;
 #[cfg(feature = "flow")]
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only a node evaluates"))]
-mod cel;
-#[cfg(feature = "flow")]
 pub mod flow;
 
 #[cfg(any(feature = "service", feature = "client"))]
@@ -91,11 +88,6 @@ pub mod engine;
 
 #[cfg(all(feature = "service", feature = "engine"))]
 mod in_process;
-
-#[cfg(feature = "engine")]
-#[doc(hidden)]
-#[path = "command.rs"]
-pub mod __command;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]

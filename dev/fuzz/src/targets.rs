@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
-use triggers_core::__command::compile_cel;
 use triggers_core::engine::{Binding, Engine, Limits, NodeSpec, Outcome, Pins, Record};
 use triggers_core::flow::Flow;
+use triggers_core::flow::cel::{Fields, Types, compile};
 use triggers_core::manifest::Field;
-use triggers_core::{Answer, FieldType, LookupParams, LookupResult, Manifest, Service};
+use triggers_core::{Answer, LookupParams, LookupResult, Manifest, Service};
 
 use crate::model::{Derive, Direction};
 use triggers_cli::diff;
@@ -134,10 +134,11 @@ static MANIFESTS: LazyLock<[Manifest; 1]> = LazyLock::new(|| {
 /// A pattern is refused or searched, and never panics. Any text matches itself, once it is quoted.
 fn pattern(bytes: &[u8]) {
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let string = |_: &str| Some((FieldType::String, false));
-    let matches = compile_cel("text.matches(pattern)", string).unwrap();
+    let fields = Fields::new().with("text", Types::STRING).with("pattern", Types::STRING);
+    let matches = compile("text.matches(pattern)", &fields).unwrap();
     let search = |pattern: &str| {
-        matches(&serde_json::from_value(json!({"text": text, "pattern": pattern})).unwrap())
+        let record = serde_json::from_value(json!({"text": text, "pattern": pattern})).unwrap();
+        matches.evaluate(&record)
     };
     let _any_outcome = search(&text);
     if !text.contains('\\') {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use triggers_core::__command::did_you_mean;
 use triggers_core::Manifest;
 use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome, Pins, Port, Record};
+use triggers_core::flow::did_you_mean;
 use triggers_core::manifest::Declaration;
 
 use crate::connection::{Connection, block_on};

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use triggers_core::__command::is_key;
 use triggers_core::Manifest;
+use triggers_core::manifest::is_key;
 
 use super::Source;
 use crate::report::{Finding, Location};

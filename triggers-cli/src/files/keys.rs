@@ -1,7 +1,7 @@
 //! Keys of a manifest that we can read and an engine may not, such as `runtimeLookups`.
 
 use serde_json::Value;
-use triggers_core::__command::is_key;
+use triggers_core::manifest::is_key;
 
 pub struct MisspelledKey {
     pub written: String,

@@ -11,8 +11,8 @@ use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
-use triggers_core::__command::connect;
 use triggers_core::Manifest;
+use triggers_core::nats::connect;
 use triggers_core::nats::{Event, queue_group, subject};
 
 use super::live_cases::{self, Case, NO_PARAMS};

@@ -1,7 +1,7 @@
 //! The conformance suite: what is sent, and what the contract says must come back.
 
 use serde_json::{Value, json};
-use triggers_core::{__command, CallErrorKind};
+use triggers_core::{CallErrorKind, engine};
 
 pub struct Case {
     pub name: &'static str,
@@ -137,7 +137,7 @@ pub enum Reply {
 impl Reply {
     pub fn read(body: Option<&[u8]>) -> Self {
         let Some(body) = body else { return Self::Silence };
-        match __command::read_with_raw_fields(body) {
+        match engine::read_reply(body) {
             Ok(Some(fields)) => serde_json::from_slice(fields).map_or(Self::Malformed, Self::Found),
             Ok(None) => Self::Absent,
             // Our engine lets an error win, but the contract's reply is strictly one or the other.

@@ -1,13 +1,16 @@
 //! How a lookup node is built: from a flow, or from its parts.
 
+use triggers_cel::{CompileErrorKind, Compiler, Fields};
+
 use super::binding::Binding;
-use super::node::{Node, Source, expression_fault};
-use crate::binding::{bad_lookup_ref, merged_name, param_missing, param_undeclared};
-use crate::cel::{Expression, Types};
+use super::node::{Node, expression_fault};
+use crate::binding::{
+    Callee, bad_lookup_ref, compile_param, merged_name, param_mismatch, param_missing,
+    param_undeclared, types_of,
+};
 use crate::client::Client;
 use crate::client::target::Target;
-use crate::field_type::FieldType;
-use crate::flow::{Analysis, Bound};
+use crate::flow::{Analysis, Source};
 use crate::manifest::{self, BuildError, Declaration, Field, Violation};
 use crate::wire::dynamic::Slot;
 
@@ -37,15 +40,15 @@ pub(super) fn from_spec(spec: NodeSpec<'_>, client: &Client) -> Result<Node, Bui
         }
     }
 
-    let mut params = Vec::new();
+    let (mut params, mut compiler) = (Vec::new(), Compiler::new());
     for slot in slots(&declaration.params) {
         let name = &slot.name;
         let own: Vec<_> = bindings.iter().filter(|(bound, _)| bound == name).collect();
         match own[..] {
             [] => problems.push(param_missing(declaration, name)),
-            [(_, binding)] => match source(binding, slot.ty) {
+            [(_, binding)] => match source(binding, &slot, &mut compiler) {
                 Ok(source) => params.push((slot, source)),
-                Err(fault) => problems.push(invalid_expression(name, &fault)),
+                Err(problem) => problems.push(problem),
             },
             _ => problems.push(Violation::new(
                 "lookup_param_repeated",
@@ -56,28 +59,35 @@ pub(super) fn from_spec(spec: NodeSpec<'_>, client: &Client) -> Result<Node, Bui
     if !problems.is_empty() {
         return Err(BuildError::new("node", id, problems));
     }
-    Ok(node(spec, params, client))
+    Ok(node(id, Callee { service, declaration, lookup_ref }, params, client))
 }
 
-fn source(binding: &Binding, wanted: FieldType) -> Result<Source, String> {
+fn source(binding: &Binding, param: &Slot, compiler: &mut Compiler) -> Result<Source, Violation> {
     let (text, declared) = match binding {
         Binding::Field(name) => return Ok(Source::Field(name.clone())),
         Binding::Cel(text) => (text, &[][..]),
         Binding::TypedCel(text, declared) => (text, &declared[..]),
     };
-    let expression = Expression::parse(text)?;
-    let types = |name: &str| match declared.iter().find(|(field, _)| field == name) {
-        Some((_, ty)) => Some(Types::of(*ty)),
-        None if expression.compares_with_a_type(name) => None,
-        None => Some(Types::UNKNOWN),
-    };
-    match expression.program(&types, wanted) {
-        Ok(program) => Ok(Source::Expression(program)),
-        Err(fault) if fault.ends_with("declared type") => {
-            Err(fault + ", with `Binding::typed_cel`")
+    let fields = Fields::from_iter(declared.iter().map(|(name, ty)| (name, types_of(*ty)))).open();
+    let parsed = compiler.parse(text);
+    let compiled = parsed.and_then(|parsed| compile_param(compiler, &parsed, &fields, param.ty));
+    let program = compiled.map_err(|error| {
+        let mut message = expression_fault(&param.name, error.reason());
+        if error.kind() == CompileErrorKind::AmbiguousNumber {
+            message += ", with `Binding::typed_cel`";
         }
-        Err(fault) => Err(fault),
+        Violation::new("expression_invalid", message)
+    })?;
+    let Some(mismatch) = param_mismatch(&param.name, param.ty, program.types()) else {
+        return Ok(Source::Expression(program));
+    };
+    let mut violation = mismatch.violation;
+    if mismatch.is_only_absence {
+        violation.message += "; supply a default in place of `null`";
+    } else {
+        violation.message += &format!("; convert it, as in `{}(..)`", param.ty);
     }
+    Err(violation)
 }
 
 pub(super) fn from_flow(
@@ -85,36 +95,30 @@ pub(super) fn from_flow(
     id: &str,
     client: &Client,
 ) -> Result<Node, BuildError> {
-    let refusal = |problems| BuildError::new("node", id, problems);
-    let lookup = flow.checked_lookup(id).map_err(refusal)?;
-    let mut params = Vec::new();
-    for slot in slots(&lookup.declaration.params) {
-        let source = match lookup.binding(&slot.name) {
-            Some(Bound::Field(field)) => Source::Field(field.text.clone()),
-            Some(Bound::Cel(expression, _)) => {
-                match expression.program(&|name| lookup.types_of(name), slot.ty) {
-                    Ok(program) => Source::Expression(program),
-                    Err(fault) => {
-                        return Err(refusal(vec![invalid_expression(&slot.name, &fault)]));
-                    }
-                }
-            }
-            _ => return Err(refusal(vec![param_missing(lookup.declaration, &slot.name)])),
-        };
-        params.push((slot, source));
-    }
-    let (service, declaration, lookup_ref) =
-        (lookup.service, lookup.declaration, lookup.lookup_ref);
-    Ok(node(NodeSpec { id, service, declaration, lookup_ref, params: &[] }, params, client))
+    let bindings = flow.bindings(id)?;
+    let callee = flow.callee(id)?;
+    let with_source = |slot: Slot| {
+        let binding = bindings.iter().find(|binding| binding.name == slot.name);
+        (slot, binding.expect("a flow that passes binds every param").source.clone())
+    };
+    Ok(node(id, callee, slots(&callee.declaration.params).map(with_source).collect(), client))
 }
 
-fn node(spec: NodeSpec<'_>, params: Vec<(Slot, Source)>, client: &Client) -> Node {
-    let results: Vec<_> = slots(&spec.declaration.result_fields).collect();
+fn node(id: &str, callee: Callee<'_>, params: Vec<(Slot, Source)>, client: &Client) -> Node {
+    let results: Vec<_> = slots(&callee.declaration.result_fields).collect();
     Node {
-        id: spec.id.to_owned(),
-        target: Target::new(spec.service, &spec.declaration.name, &client.transport, client.limits),
+        id: id.to_owned(),
+        target: Target::new(
+            callee.service,
+            &callee.declaration.name,
+            &client.transport,
+            client.limits,
+        ),
         params,
-        merged_names: results.iter().map(|slot| merged_name(spec.lookup_ref, &slot.name)).collect(),
+        merged_names: results
+            .iter()
+            .map(|slot| merged_name(callee.lookup_ref, &slot.name))
+            .collect(),
         results,
     }
 }
@@ -124,8 +128,4 @@ fn slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
     fields.iter().filter_map(|field| {
         Some(Slot { name: field.name.clone(), ty: field.ty.scalar()?, required: field.required })
     })
-}
-
-fn invalid_expression(param: &str, fault: &str) -> Violation {
-    Violation::new("expression_invalid", expression_fault(param, fault))
 }

@@ -21,6 +21,7 @@ pub use crate::client::{Limits, LimitsError};
 use crate::flow::Analysis;
 use crate::manifest::BuildError;
 use crate::nats::{ConnectError, ConnectOptions};
+pub use crate::wire::envelope::read_reply;
 
 /// A connection and the limits on its calls. Cloning it is cheap.
 #[derive(Clone, Debug)]

@@ -10,8 +10,8 @@ use super::binding::Record;
 use super::outcome::{Degraded, Outcome};
 use super::pins::Pins;
 use crate::CallErrorKind;
-use crate::cel::Program;
 use crate::client::target::{Called, Target, Wait};
+use crate::flow::Source;
 use crate::wire::dynamic::{Slot, Values, check_reply, encode_found, encode_request};
 
 /// A lookup node, built once and run for any number of records at a time.
@@ -22,11 +22,6 @@ pub struct Node {
     pub(super) results: Vec<Slot>,
     /// Each result's name on the record.
     pub(super) merged_names: Vec<String>,
-}
-
-pub(super) enum Source {
-    Field(String),
-    Expression(Program),
 }
 
 impl Node {
@@ -93,7 +88,7 @@ impl Node {
                 Source::Field(name) => Cow::Borrowed(record.get(name).unwrap_or(&Json::Null)),
                 Source::Expression(program) => match program.evaluate(record) {
                     Ok(value) => Cow::Owned(value),
-                    Err(fault) => return Err(expression_fault(&slot.name, fault)),
+                    Err(error) => return Err(expression_fault(&slot.name, error.reason())),
                 },
             };
             Ok((slot, value))

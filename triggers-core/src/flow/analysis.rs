@@ -1,208 +1,131 @@
-//! Which fields the record has at each node, and with what types.
+//! A flow's analysis, and the order of its steps.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
+use std::fmt;
 use std::sync::OnceLock;
 
+use super::contents::{Checked, Contents};
 use super::facts::Facts;
 use super::finding::Finding;
 use super::graph::Graph;
-use super::model::{Bound, Flow, Kind, Node};
-use crate::binding::merged_name;
-use crate::cel::Types;
+use super::model::{Flow, Node};
+use super::paths;
+use super::record::RecordFields;
+use super::uses::Use;
+use super::values::Detailed;
+use super::work::{TooLarge, Work};
 use crate::manifest::{Declaration, Manifest};
 
 /// A flow, with what its lookups declare and what the record holds at each node.
 pub struct Analysis<'a> {
     pub(super) flow: &'a Flow,
     pub(super) manifests: &'a [Manifest],
+    /// The first manifest of each service.
+    pub(super) by_service: HashMap<&'a str, &'a Manifest>,
     pub(super) graph: Graph<'a>,
     /// For each node, the lookup that it calls, if that is known.
     pub(super) declarations: Vec<Option<&'a Declaration>>,
-    pub(super) fields: Vec<RecordField>,
-    pub(super) field_ids: HashMap<String, usize>,
-    /// For each node, the fields that it adds, in the order in which it lists them.
-    pub(super) provided: Vec<Vec<usize>>,
+    pub(super) record: RecordFields,
     /// For each node, what reaches it; `None` if nothing can.
     pub(super) incoming: Vec<Option<Facts>>,
+    /// The params and results of the flow's lookups that have details.
+    pub(super) detailed: Vec<Detailed<'a>>,
+    /// For each definition, what it may give its field.
+    pub(super) contents: Vec<Contents>,
+    /// For each node that a record can reach, each of its bindings.
+    pub(super) checked: Vec<Vec<Checked<'a>>>,
+    pub(super) uses: Vec<Use>,
+    /// If it is set, the steps above are unfinished, and no node counts as reached.
+    pub(super) too_large: Option<TooLarge>,
     pub(super) findings: OnceLock<Vec<Finding>>,
-}
-
-pub(super) struct RecordField {
-    pub(super) name: String,
-    pub(super) providers: Vec<usize>,
 }
 
 impl Flow {
     /// Analyses the flow against the manifests of the services that it calls. Of two manifests of
     /// one service, the first counts.
     pub fn analyze<'a>(&'a self, manifests: &'a [Manifest]) -> Analysis<'a> {
+        let by_service: HashMap<_, _> =
+            manifests.iter().rev().map(|manifest| (&*manifest.service, manifest)).collect();
         let mut catalog = HashMap::new();
-        for manifest in manifests {
-            catalog.entry(&*manifest.service).or_insert_with(|| {
-                HashMap::<_, _>::from_iter(
-                    manifest.runtime_lookups.iter().map(|lookup| (&*lookup.name, lookup)),
-                )
-            });
+        for (&service, manifest) in &by_service {
+            let lookups = manifest.runtime_lookups.iter();
+            catalog.extend(lookups.map(|lookup| ((service, &*lookup.name), lookup)));
         }
         let declaration = |node: &Node| {
-            node.call
-                .as_ref()
-                .and_then(|call| catalog.get(&*call.service.text)?.get(&*call.lookup.text).copied())
+            let call = node.call.as_ref()?;
+            catalog.get(&(&*call.service.text, &*call.lookup.text)).copied()
         };
         let mut analysis = Analysis {
             flow: self,
             manifests,
-            graph: Graph::new(self),
             declarations: self.nodes.iter().map(declaration).collect(),
-            fields: Vec::new(),
-            field_ids: HashMap::new(),
-            provided: vec![Vec::new(); self.nodes.len()],
-            incoming: vec![None; self.nodes.len()],
+            by_service,
+            graph: Graph::new(self),
+            record: RecordFields::default(),
+            incoming: Vec::new(),
+            detailed: Vec::new(),
+            contents: Vec::new(),
+            checked: Vec::new(),
+            uses: Vec::new(),
+            too_large: None,
             findings: OnceLock::new(),
         };
-        let order = analysis.graph.reachable_in_order();
-        // Numbered in the flow's order, a stretch of nodes touches one part of the bit sets.
-        for node in order.iter().copied().chain(0..self.nodes.len()) {
-            analysis.number_fields(node);
+        if let Err(too_large) = analysis.run() {
+            analysis.too_large = Some(too_large);
+            analysis.incoming = vec![None; self.nodes.len()];
         }
-        analysis.propagate(&order);
         analysis
     }
 }
 
 impl Analysis<'_> {
-    fn number_fields(&mut self, index: usize) {
-        if !self.provided[index].is_empty() {
-            return;
+    fn run(&mut self) -> Result<(), TooLarge> {
+        if let Some(span) = &self.flow.out_of_budget_at {
+            return Err(TooLarge::Expressions(span.clone()));
         }
-        let node = &self.flow.nodes[index];
-        let names: Vec<_> = match (&node.call, self.declarations[index]) {
-            (Some(call), Some(lookup)) => lookup
-                .result_fields
-                .iter()
-                .map(|field| merged_name(&call.lookup_ref.text, &field.name))
-                .collect(),
-            _ if node.kind == Some(Kind::Mapping) => {
-                node.bindings.iter().map(|(name, _)| name.text.clone()).collect()
-            }
-            _ => node.fields.iter().map(|(name, _)| name.text.clone()).collect(),
-        };
-        for name in names {
-            let id = *self.field_ids.entry(name).or_insert_with_key(|name| {
-                self.fields.push(RecordField { name: name.clone(), providers: Vec::new() });
-                self.fields.len() - 1
-            });
-            self.fields[id].providers.push(index);
-            self.provided[index].push(id);
-        }
-    }
+        let work = &mut { Work::WHOLE };
+        let order = self.graph.reachable_in_order();
+        let mut unreached = vec![true; self.flow.nodes.len()];
+        order.iter().for_each(|&node| unreached[node] = false);
+        let all = order.iter().copied().chain((0..unreached.len()).filter(|&node| unreached[node]));
 
-    /// Carries each node's facts to the nodes after it, until nothing changes.
-    ///
-    /// `order` keeps the nodes of a cycle together. Each such group is visited once in order. Then
-    /// the nodes that an edge back has changed are visited again, the last first, so that a change
-    /// can travel back through a whole chain of cycles in one pass.
-    fn propagate(&mut self, order: &[usize]) {
-        let empty = Facts::new(self.fields.len());
-        for &entry in &self.graph.entries {
-            self.incoming[entry] = Some(empty.clone());
-        }
-        let mut position_of = vec![0; self.flow.nodes.len()];
-        for (position, &node) in order.iter().enumerate() {
-            position_of[node] = position;
-        }
-
-        let (component, mut latest) = (self.graph.component.clone(), self.incoming.clone());
-        let mut is_visited = vec![false; self.flow.nodes.len()];
-        for group in order.chunk_by(|&a, &b| component[a] == component[b]) {
-            let mut first_pass = group.iter().copied();
-            let mut stale: BTreeSet<usize> = BTreeSet::new();
-            while let Some(node) = first_pass.next().or_else(|| Some(order[stale.pop_last()?])) {
-                stale.remove(&position_of[node]);
-                is_visited[node] = true;
-                for changed in self.push_forward(node, &mut latest, &is_visited) {
-                    if component[changed] == component[node] {
-                        stale.insert(position_of[changed]);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Joins what leaves `index` into its successors, and returns those that changed. `latest`
-    /// has what each node was last given, from which the next path seldom differs much.
-    fn push_forward(
-        &mut self,
-        index: usize,
-        latest: &mut [Option<Facts>],
-        is_visited: &[bool],
-    ) -> Vec<usize> {
-        let Some(facts) = &self.incoming[index] else { return Vec::new() };
-        let (mut ok, mut failed) = (facts.clone(), facts.clone());
-        for (position, &field) in self.provided[index].iter().enumerate() {
-            ok.provide(field, self.provided_types(index, position, facts), index);
-            if self.declarations[index].is_some() {
-                failed.fail_to_provide(field);
-            }
-        }
-        let join = |&(next, is_failed): &(usize, bool)| {
-            let facts = if is_failed { &failed } else { &ok };
-            match (&mut self.incoming[next], latest[next].replace(facts.clone())) {
-                (Some(known), Some(earlier)) => known.join(facts, &earlier, is_visited[next]),
-                (unknown, _) => unknown.replace(facts.clone()).is_none(),
-            }
-        };
-        self.graph.successors(index).filter(join).map(|(next, _)| next).collect()
-    }
-
-    fn provided_types(&self, index: usize, position: usize, facts: &Facts) -> Types {
-        let node = &self.flow.nodes[index];
-        match self.declarations[index] {
-            Some(lookup) => {
-                let field = &lookup.result_fields[position];
-                field.ty.scalar().map_or(Types::UNKNOWN, Types::of)
-                    | if field.required { Types::default() } else { Types::NULL }
-            }
-            None if node.kind == Some(Kind::Mapping) => {
-                self.bound_types(&node.bindings[position].1, facts).unwrap_or(Types::UNKNOWN)
-            }
-            None => node.fields[position].1,
-        }
-    }
-
-    /// The types of a binding's value. A field that is not available has its own finding, and is
-    /// given the benefit of the doubt here.
-    pub(super) fn bound_types(&self, bound: &Bound, facts: &Facts) -> Result<Types, String> {
-        match bound {
-            Bound::Field(name) => Ok(self.types_of(&name.text, facts).unwrap_or(Types::UNKNOWN)),
-            Bound::Cel(expression, _) => expression.check(&|name| self.types_of(name, facts)),
-            Bound::Unreadable => Ok(Types::UNKNOWN),
-        }
-    }
-
-    pub(super) fn types_of(&self, name: &str, facts: &Facts) -> Option<Types> {
-        self.available(name, facts).map(|field| facts.types(field))
+        self.record = RecordFields::new(self.flow, &self.declarations, all, work)?;
+        self.incoming = paths::incoming(&self.graph, &self.record, &order, work)?;
+        let details = self.find_details(work)?;
+        self.check_contents(&order, &details, work)?;
+        self.uses = self.find_uses(&details, work)?;
+        Ok(())
     }
 
     /// The one test of whether a node may use a field.
     pub(super) fn available(&self, name: &str, facts: &Facts) -> Option<usize> {
-        self.field_ids.get(name).copied().filter(|&field| facts.is_available(field))
+        self.record.ids.get(name).copied().filter(|&field| facts.is_available(field))
     }
 
-    /// The providers of `field` whose value can reach `node`, nearest first.
-    pub(super) fn origins(&self, node: usize, field: usize) -> impl Iterator<Item = usize> {
-        let (mut frontier, mut seen) = (VecDeque::from([node]), HashSet::new());
-        let mut found = Vec::new();
-        std::iter::from_fn(move || {
-            while found.is_empty() {
-                for (previous, is_failed) in self.graph.predecessors(frontier.pop_front()?) {
-                    let provides = !is_failed && self.provided[previous].contains(&field);
-                    if self.incoming[previous].is_some() && seen.insert((previous, provides)) {
-                        if provides { found.push(previous) } else { frontier.push_back(previous) }
-                    }
-                }
-            }
-            found.pop()
-        })
+    /// The definitions of `field` whose value can reach the point with these facts.
+    pub(super) fn reaching(&self, field: usize, facts: &Facts) -> impl Iterator<Item = usize> {
+        facts.reaching(&self.record.fields[field].definitions)
+    }
+
+    /// As [`reaching`](Self::reaching), while the analysis runs. `None` if the field is not
+    /// available.
+    pub(super) fn definitions_of(
+        &self,
+        name: &str,
+        facts: &Facts,
+        work: &mut Work,
+    ) -> Result<Option<Vec<usize>>, TooLarge> {
+        work.spend(Work::NAME)?;
+        let Some(field) = self.available(name, facts) else { return Ok(None) };
+        let reaching: Vec<_> = self.reaching(field, facts).collect();
+        let runs = self.record.fields[field].definitions.len() / 64;
+        work.spend((runs + reaching.len()) * Work::ENTRY)?;
+        Ok(Some(reaching))
+    }
+}
+
+impl fmt::Debug for Analysis<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analysis").field("nodes", &self.flow.nodes.len()).finish_non_exhaustive()
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Graph<'a> {
             Self { by_id, entries: Vec::new(), component: vec![0; flow.nodes.len()], edges };
         let is_entry = |&node: &usize| match flow.nodes[node].kind {
             Some(Kind::Source) => true,
-            Some(Kind::ServiceIn) | None => graph.predecessors(node).next().is_none(),
+            Some(Kind::ServiceIn) | None => !graph.has_an_edge_into(node),
             _ => false,
         };
         graph.entries = (0..flow.nodes.len()).filter(is_entry).collect();
@@ -57,11 +57,8 @@ impl<'a> Graph<'a> {
             .map(|edge| (edge.target().index(), *edge.weight()))
     }
 
-    /// Each previous node, and whether the edge from it leaves by `failed`.
-    pub(super) fn predecessors(&self, node: usize) -> impl Iterator<Item = (usize, bool)> {
-        self.edges
-            .edges_directed(NodeIndex::new(node), Incoming)
-            .map(|edge| (edge.source().index(), *edge.weight()))
+    fn has_an_edge_into(&self, node: usize) -> bool {
+        self.edges.edges_directed(NodeIndex::new(node), Incoming).next().is_some()
     }
 
     /// Whether a record that leaves `node` by its default port can come back to it.

@@ -18,22 +18,29 @@
 //! ```
 
 mod analysis;
-mod bits;
 mod check;
-#[cfg(feature = "engine")]
-mod checked_lookup;
+mod contents;
 mod facts;
 mod finding;
 mod graph;
 mod model;
+mod paths;
 mod picker;
 mod read;
-pub(crate) mod suggest;
+mod record;
+mod released;
+mod suggest;
+mod uses;
+mod values;
+mod work;
 
 pub use analysis::Analysis;
 pub use finding::{Finding, Severity};
-#[cfg(feature = "engine")]
-pub(crate) use model::Bound;
 pub use model::{Flow, LookupUse};
 pub use picker::Offer;
 pub use read::ParseError;
+pub use released::{CheckedBinding, Source};
+pub use suggest::did_you_mean;
+#[doc(no_inline)]
+pub use triggers_cel as cel;
+pub use uses::ValueUse;

@@ -1,11 +1,10 @@
 //! A flow as it was written, with the place of each part.
 
 use std::ops::Range;
-use std::sync::Arc;
+
+use triggers_cel::{Expression, Types};
 
 use super::finding::Findings;
-use crate::cel::Expression;
-use crate::cel::Types;
 
 /// A flow that has been read. Faults in its shape are kept, and reported with all other findings.
 #[derive(Debug, Default)]
@@ -15,6 +14,10 @@ pub struct Flow {
     pub(super) faults: Findings,
     /// An edge could not be read, so a node may only seem to be unconnected.
     pub(super) lacks_edges: bool,
+    /// What parsing its expressions has left of their budget, for checking them.
+    pub(super) budget_left: usize,
+    /// The expression that the budget was not enough to parse, if there is one.
+    pub(super) out_of_budget_at: Option<Range<usize>>,
 }
 
 /// One lookup node of a flow.
@@ -47,8 +50,8 @@ impl Flow {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Text {
-    pub(crate) text: String,
+pub(super) struct Text {
+    pub(super) text: String,
     pub(super) span: Range<usize>,
 }
 
@@ -109,11 +112,20 @@ pub(super) struct Call {
 }
 
 #[derive(Debug)]
-pub(crate) enum Bound {
+pub(super) enum Bound {
     Field(Text),
-    Cel(Arc<Expression>, Range<usize>),
+    Cel(Expression, Range<usize>),
     /// Already reported.
     Unreadable,
+}
+
+impl Bound {
+    pub(super) fn span(&self) -> Option<&Range<usize>> {
+        match self {
+            Self::Field(Text { span, .. }) | Self::Cel(_, span) => Some(span),
+            Self::Unreadable => None,
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -1,10 +1,13 @@
 //! The field picker: what a node may bind.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
+use serde_json::Value as Json;
+use triggers_cel::Types;
 
 use super::analysis::Analysis;
-use super::facts::Providers;
-use crate::cel::Types;
+use super::values::{Constant, Values};
 
 /// A field that every path to a node provides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,6 +22,15 @@ pub struct Offer<'a> {
     pub optional: bool,
     /// The ids of the nodes that its value may come from.
     pub origins: Vec<&'a str>,
+    /// If it holds an enum: the enum's values, and then any constants that mappings give it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Json>,
+    /// It may also have a value that is not among `values`. It is false if there are none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
+    /// Such as `unix-millis`, if every result that it may come from has that format.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<&'a str>,
 }
 
 impl Analysis<'_> {
@@ -27,23 +39,39 @@ impl Analysis<'_> {
     pub fn fields(&self, node: &str) -> Option<Vec<Offer<'_>>> {
         let index = *self.graph.by_id.get(node)?;
         let Some(facts) = &self.incoming[index] else { return Some(Vec::new()) };
-        let mut offers = Vec::new();
-        for field in (0..self.fields.len()).filter(|&field| facts.is_available(field)) {
-            let mut origins = match facts.providers(field) {
-                Providers::One(only) => vec![only],
-                _ => self.origins(index, field).collect(),
-            };
-            origins.sort_unstable();
-            let types = facts.types(field);
-            let when_present = types.without(Types::NULL);
-            offers.push(Offer {
-                name: &self.fields[field].name,
-                ty: if when_present.is_empty() { types } else { when_present }.to_string(),
-                optional: types.has(Types::NULL),
-                origins: origins.iter().map(|&node| &*self.flow.nodes[node].id.text).collect(),
-            });
+        let available = (0..self.record.fields.len()).filter(|&field| facts.is_available(field));
+        let offer = |field| self.offer(field, &Vec::from_iter(self.reaching(field, facts)));
+        Some(available.map(offer).collect())
+    }
+
+    fn offer(&self, field: usize, definitions: &[usize]) -> Offer<'_> {
+        let (mut origins, mut values) = (Vec::new(), Values::default());
+        for &definition in definitions {
+            origins.push(self.record.definitions[definition].node);
+            values.add(&self.contents[definition].values);
         }
-        Some(offers)
+        origins.sort_unstable();
+        let types = self.types_given_by(definitions);
+        let when_present = types.without(Types::NULL);
+
+        let results = || values.results.iter().map(|&result| &self.detailed[result]);
+        let is_enum = results().any(|result| result.is_enum());
+        let mut listed: Vec<_> = results().flat_map(|it| &it.details.values).cloned().collect();
+        listed.extend(values.constants.iter().filter(|_| is_enum).map(Constant::to_json));
+        let mut seen = HashSet::new();
+        listed.retain(|value| seen.insert(value.clone()));
+        let mut formats = results().map(|result| result.details.format.as_deref());
+        let format = formats.next().flatten();
+        let is_one_format = !values.has_others && formats.all(|other| other == format);
+        Offer {
+            name: &self.record.fields[field].name,
+            ty: if when_present == Types::NONE { types } else { when_present }.to_string(),
+            optional: types.intersects(Types::NULL),
+            origins: origins.iter().map(|&node| &*self.flow.nodes[node].id.text).collect(),
+            values: listed,
+            open: is_enum && (values.has_others || results().any(|result| !result.is_closed())),
+            format: format.filter(|_| is_one_format),
+        }
     }
 
     /// The id of each node, in the order in which they are written.

@@ -1,6 +1,7 @@
 //! Guesses at misspelt names.
 
-/// "did you mean ..?", if one of the `candidates` is a likely reading of `written`.
+/// "did you mean ..?", if one of the `candidates` is a likely reading of `written`. The check words
+/// its guesses with this, and an editor can do the same for a name that is typed into it.
 pub fn did_you_mean<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -4,7 +4,7 @@ mod builder;
 mod contract;
 mod details;
 mod fresh;
-pub(crate) mod json;
+mod json;
 mod violation;
 
 use std::collections::BTreeMap;
@@ -14,6 +14,7 @@ pub use builder::ManifestBuilder;
 #[cfg(any(feature = "flow", feature = "client"))]
 pub(crate) use contract::bad_name;
 pub use details::{FieldDetails, LookupDetails};
+pub use json::is_key;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 pub use violation::{BuildError, Violation};

@@ -135,13 +135,14 @@ impl<F> Envelope<F> {
     }
 }
 
-/// Reads a reply as every caller does, and leaves its fields as the bytes of a JSON object.
+/// Reads a reply as every caller does, and leaves its fields as the bytes of a JSON object. `None`
+/// is "no such record". It is for a tool that sends its own requests, and has no declaration.
 ///
 /// # Errors
 ///
 /// If the reply is an error, or is malformed.
 #[cfg(feature = "engine")]
-pub fn read_with_raw_fields(body: &[u8]) -> Result<Option<&[u8]>, CallError> {
+pub fn read_reply(body: &[u8]) -> Result<Option<&[u8]>, CallError> {
     read(body, |reader| {
         let start = reader.rest();
         reader.skip().ok_or_else(not_json)?;

@@ -129,10 +129,10 @@ async fn an_expression_that_fails_sends_nothing() {
         ("1 / zero", "divides by zero"),
         ("9223372036854775807 + zero + 1", "overflows"),
         ("int(secret)", "converts text that is not of that type"),
-        ("[zero]", "does not give a flat scalar"),
+        ("dyn(bytes(secret))", "gives a value that JSON cannot hold; convert it with `string()`"),
         ("size(many.map(a, many.map(b, a + b)))", too_much),
         (&format!("size({doubling}[0]) > 0 || true ? 1 : 0"), too_much),
-        ("long.matches('(x?){500}y') ? 1 : 0", too_much),
+        ("(long + 'y').matches('(x?){1000}(x?){1000}x{1000}y') ? 1 : 0", too_much),
     ];
     for (cel, why) in cases {
         assert_eq!(
@@ -163,6 +163,25 @@ fn an_expression_past_a_cap_is_refused_before_any_run() {
     with("i", Binding::cel(format!("{}1{}", "int(".repeat(31), ")".repeat(31)))).unwrap();
     with("i", Binding::cel(format!("1{}", "+1".repeat(32)))).unwrap();
     with("b", Binding::cel(vec!["x == 1"; 300].join(" || "))).unwrap();
+}
+
+#[test]
+fn an_expression_of_another_type_than_its_param_is_refused_as_the_release_check_does() {
+    for (param, cel, problem) in [
+        ("s", "1 + 1", "is int; convert it, as in `string(..)`"),
+        ("s", "size(x) > 1", "is bool"),
+        ("i", "x * 1.5", "is double"),
+        ("i", "[x]", "is a compound value"),
+        ("b", "x == 1 ? dyn(true) : 'no'", "is string or dyn"),
+        ("d", "null", "may be absent"),
+    ] {
+        let error = with(param, Binding::cel(cel)).unwrap_err();
+        let [found] = error.problems() else { panic!("{error}") };
+        assert_eq!(found.code, "lookup_param_type_mismatch");
+        assert!(found.message.contains(problem), "{cel}: {error}");
+    }
+    with("s", Binding::typed_cel("x", [("x", FieldType::Int)])).unwrap_err();
+    with("d", Binding::cel("1 + 1")).unwrap();
 }
 
 #[test]

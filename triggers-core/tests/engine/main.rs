@@ -1,7 +1,6 @@
 //! The calling side: time on a paused clock, and the rest against a real nats-server.
 
 mod bindings;
-mod cel_go;
 mod client;
 mod flow_node;
 mod golden;

@@ -57,16 +57,17 @@ fn an_expression_that_fails_for_every_record_is_refused() {
         ("amount > 1", "applies `>` to double and int"),
         (r#"'[id].all(x, x > 1)'"#, "applies `>` to string and int"),
         (r#"id.matches("[a-z")"#, "no partner"),
-        (r#"duration("1d") > duration(id)"#, "is not a duration"),
+        (r#"duration("1d") > duration(id)"#, r#"has `duration("1d")`"#),
         (r#"duration("1h 30m") > duration(id)"#, "is not a duration"),
-        (r#"timestamp(id) > timestamp("2025-03-01")"#, "RFC 3339"),
+        (r#"timestamp(id) > timestamp("2025-03-01")"#, r#"has `timestamp("2025-03-01")`"#),
+        ("'`id` == id'", "backticks go only around"),
         (r#"timestamp(id).getHours("Paris") > 1"#, "names no time zone"),
         ("dyn(1)", "must be true or false, but this is int"),
         ("vip and banned", "write `&&`"),
         ("p.on", "as in \"p_on\""),
         ("n / 0 > 1", "divides by zero"),
         (r#"int("one") > n"#, "not of that type"),
-        (r#"id.lowerAscii() == "a""#, "extension of CEL, and the contract promises none"),
+        (r#"id.lowerAscii() == "a""#, "extension of CEL; use the standard"),
     ]);
 }
 
@@ -126,12 +127,8 @@ fn types_and_patterns_that_multiply_are_refused() {
     };
     let body = Vec::from_iter((0..13).map(link)).join(" && ") + " && v0 == v0";
     let loops = (0..14).fold(body, |inner, n| format!("[].all(v{n}, {inner})"));
-    let patterns = vec![r#"id.matches(r"\pL{100}")"#; 100].join(" || ");
-    let folded = format!(r#"id.matches(r"(?i){}")"#, r"\p{Any}".repeat(500));
-    for (cel, words) in [(loops, "too deep a nest"), (patterns, "too large"), (folded, "too large")]
-    {
-        assert_refused(&[(&format!("'{cel}'"), words)]);
-    }
+    let repeats = r#"'id.matches(r"\pL{1000}\pL{1000}\pL{1000}")'"#;
+    assert_refused(&[(&format!("'{loops}'"), "too deep a nest"), (repeats, "too large")]);
 }
 
 #[test]

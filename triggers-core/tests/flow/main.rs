@@ -1,7 +1,10 @@
 //! Release validation and the field picker.
 
+mod cost;
+mod enums;
 mod expressions;
 mod fields;
+mod hosts;
 mod picker;
 mod reading;
 mod wiring;

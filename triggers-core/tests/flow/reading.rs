@@ -120,3 +120,73 @@ fn a_flow_past_a_limit_is_refused() {
         assert!(error.message.contains(words), "{error}");
     }
 }
+
+#[test]
+fn any_valid_json_is_read_and_its_findings_stay_in_place() {
+    let json = |raw: &str| {
+        let source = format!(r#"{{"id": "a{raw}{raw}", "kind": "source", "x-{raw}": 1}}"#);
+        let edge = format!(r#"{{"source": "a{raw}{raw}", "target": 7.0}}"#);
+        format!(r#"{{"nodes": [{source}], "edges": [{edge}]}}"#)
+    };
+    for raw in "\u{7f}\u{80}\u{85}\u{9f}\u{a0}\u{2028}\u{feff}\u{fffe}\u{ffff}".chars() {
+        for text in [json(&raw.to_string()), format!("\u{feff}{}", json(&format!("{raw} ")))] {
+            let found = finds(&text, &[("node_unknown", "7.0")]);
+            assert!(found[0].message.contains(r#""7.0""#), "{found:?}");
+            let flow = Flow::parse(&text).unwrap();
+            assert!(flow.analyze(&[]).node_ids().all(|id| id.starts_with(&format!("a{raw}"))));
+        }
+    }
+    for text in [json("").replace(": ", "\n:\n"), format!("\t\r\n\t{}\n\t", json(""))] {
+        finds(&text, &[("node_unknown", "7.0")]);
+    }
+}
+
+#[test]
+fn an_odd_space_is_named_where_it_stands() {
+    for (plain, odd) in [
+        ("nodes:", "nodes:~"),
+        ("id: in", "id:~in"),
+        ("kind: source", "kind:~source"),
+        ("kind: source", "kind~: source"),
+        ("kind: source", "kind: source~"),
+        ("    kind", "   ~kind"),
+        ("fields: {", "fields:~{"),
+        ("né: string", "né~: string"),
+        ("- id: in", "-~id: in"),
+        ("kind: action", "kind:~action"),
+        ("edges:", "edges:~"),
+    ] {
+        for (space, name) in [("\u{a0}", "a no-break space"), ("\u{202f}", "U+202F")] {
+            let text = CLEAN.replace("gone", "né").replacen(plain, &odd.replace('~', space), 1);
+            let (advice, span) = match Flow::parse(&text) {
+                Err(error) => (error.message, error.span.unwrap()),
+                Ok(_) => {
+                    let first = crate::findings(&text).remove(0);
+                    (first.help.unwrap(), first.span)
+                }
+            };
+            assert!(advice.contains(name) && text[span].contains(space), "{odd}: {advice}");
+        }
+    }
+    let harmless = CLEAN.replace("id: in", "id: in\n    name: 'a:\u{a0}b'") + "  - ]";
+    assert!(!Flow::parse(&harmless).unwrap_err().message.contains("no-break"));
+}
+
+#[test]
+fn a_comment_from_another_language_is_named_where_it_stands() {
+    let json = "{\n\"nodes\": [{\"id\": \"//é\", \"kind\": \"source\"}],\n\"edges\": []\n}\n";
+    finds(json, &[]);
+    for text in [
+        format!("// note\n{json}"),
+        format!("{json}// note"),
+        json.replacen("{\n", "{\n  // note: this\n", 1),
+        json.replace("],\n", "], // note\n"),
+        json.replace("[]", "[] /* note */"),
+        json.replace("[]", "[\n// note\n]").replace('\n', "\r\n"),
+        CLEAN.replace("edges:", "// note\nedges:"),
+    ] {
+        let error = Flow::parse(&text).unwrap_err();
+        assert!(error.message.contains("has a comment"), "{text}: {error}");
+        assert!(text[error.span.unwrap().end..].starts_with(" note"), "{text}");
+    }
+}

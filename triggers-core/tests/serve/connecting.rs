@@ -5,8 +5,8 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use serde_json::json;
 use testkit::{Server, request};
-use triggers_core::__command;
 use triggers_core::client::Limits;
+use triggers_core::nats;
 use triggers_core::nats::{ConnectError, ConnectErrorKind, ConnectOptions, Event};
 use triggers_core::service::ServeError;
 use triggers_core::{CallErrorKind, Client, Service};
@@ -73,10 +73,9 @@ async fn connect_error(url: String) -> ConnectError {
 #[tokio::test]
 async fn a_user_with_only_a_responders_rights_can_serve_and_stop() {
     let server = Server::with_config(USERS);
-    let client =
-        __command::connect(&as_user(&server, "caller:p%40ss%2Fword"), ConnectOptions::new())
-            .await
-            .unwrap();
+    let client = nats::connect(&as_user(&server, "caller:p%40ss%2Fword"), ConnectOptions::new())
+        .await
+        .unwrap();
     let running = service().0.serve(as_user(&server, "strict:hunter2")).await.unwrap();
     assert_eq!(call(&client, "echo", 1).await, found(1));
     running.shutdown().await.unwrap();
@@ -191,7 +190,7 @@ async fn it_serves_over_tls_with_an_nkey() {
     let options = untrusting.add_root_certificates(cert);
     let _running = service().0.serve_with(server.url(), options.clone()).await.unwrap();
     assert_eq!(
-        call(&__command::connect(&server.url(), options).await.unwrap(), "echo", 1).await,
+        call(&nats::connect(&server.url(), options).await.unwrap(), "echo", 1).await,
         found(1)
     );
 }

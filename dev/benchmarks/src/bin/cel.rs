@@ -5,9 +5,7 @@ use std::process::{Command, Stdio};
 
 use benchmarks::{burst, side_by_side, table};
 use serde_json::json;
-use triggers_core::__command::compile_cel;
-use triggers_core::FieldType;
-use triggers_core::engine::Record;
+use triggers_core::flow::cel::{Fields, Record, Types, compile};
 
 const BINDINGS: [&str; 7] = [
     r#"tenant + ":" + player"#,
@@ -26,15 +24,19 @@ fn main() {
     });
     let values = fields.as_object().unwrap().iter();
     let record: Record = values.map(|(name, field)| (name.clone(), field[1].clone())).collect();
-    let declared = |name: &str| {
-        let ty = fields[name][0].as_str()?;
-        Some((FieldType::from_name(ty.trim_end_matches('?'))?, ty.ends_with('?')))
-    };
+    let declared = Fields::from_iter([
+        ("tenant", Types::STRING),
+        ("player", Types::STRING),
+        ("site", Types::STRING | Types::NULL),
+        ("amount", Types::DOUBLE),
+        ("level", Types::INT),
+        ("at", Types::STRING),
+    ]);
     let cel_go = testkit::go_program("dev/go/cel");
 
     table("Evaluating a binding", &["expression", "triggers", "cel-go", "ratio"]);
     for cel in BINDINGS {
-        let evaluate = compile_cel(cel, declared).unwrap();
+        let program = compile(cel, &declared).unwrap();
         let in_go = || {
             let mut go = Command::new(&cel_go);
             let go = go.args(["time", "200000"]).stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -47,7 +49,8 @@ fn main() {
                 .parse()
                 .unwrap()
         };
-        let (ours, theirs) = side_by_side(7, || burst(|| evaluate(&record).unwrap()), in_go);
+        let in_rust = || burst(|| program.evaluate(&record).unwrap());
+        let (ours, theirs) = side_by_side(7, in_rust, in_go);
         println!("| `{cel}` | {ours:.0} ns | {theirs:.0} ns | {:.1}x |", theirs / ours);
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use triggers_cel::Types;
+
 use super::{Report, some_of};
-use crate::cel::Types;
-use crate::field_type::FieldType;
+use crate::binding::param_mismatch;
 use crate::flow::analysis::Analysis;
+use crate::flow::contents::Checked;
 use crate::flow::facts::Facts;
 use crate::flow::finding::{Finding, Severity};
 use crate::flow::model::{Bound, Kind, Text};
@@ -26,15 +28,10 @@ pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let excuses = Excuses::new(analysis);
     for (index, node) in analysis.flow.nodes.iter().enumerate() {
         let Some(facts) = &analysis.incoming[index] else { continue };
-        let types = |name: &str| analysis.types_of(name, facts);
-        for (name, bound) in &node.bindings {
-            let (fields, span) = match bound {
-                Bound::Field(field) => (vec![&*field.text], &field.span),
-                Bound::Cel(expression, span) => (expression.fields(&types).collect(), span),
-                Bound::Unreadable => continue,
-            };
+        for ((name, bound), checked) in node.bindings.iter().zip(&analysis.checked[index]) {
+            let Some(span) = bound.span() else { continue };
             let site = Site { analysis, node: index, facts, name, bound, span };
-            for field in fields.iter().filter(|field| types(field).is_none()) {
+            for field in &checked.unavailable {
                 if excuses.cover(field) {
                     continue;
                 }
@@ -45,7 +42,7 @@ pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
                 let finding = site.unavailable(field, report);
                 report.add(node, finding);
             }
-            if let Some(finding) = site.wrong_type(&fields) {
+            if let Some(finding) = site.wrong_type(checked) {
                 report.add(node, finding);
             }
         }
@@ -75,7 +72,7 @@ impl<'a> Excuses<'a> {
                 Some(Kind::Action | Kind::Condition | Kind::RateLimit | Kind::DurableTimer)
             );
             excuses.has_unreadable_provider |=
-                node.is_damaged && !never_provides && analysis.provided[index].is_empty();
+                node.is_damaged && !never_provides && analysis.record.by_node[index].is_empty();
         }
         excuses
     }
@@ -84,7 +81,7 @@ impl<'a> Excuses<'a> {
         let mut prefixes = field.rmatch_indices('_').map(|(at, _)| &field[..at]);
         let longest_ref = prefixes.find_map(|prefix| self.is_ref_unknown.get(prefix));
         longest_ref == Some(&true)
-            || (self.has_unreadable_provider && !self.analysis.field_ids.contains_key(field))
+            || (self.has_unreadable_provider && !self.analysis.record.ids.contains_key(field))
     }
 }
 
@@ -94,9 +91,9 @@ impl Site<'_> {
     }
 
     fn unavailable(&self, name: &str, report: &mut Report) -> Finding {
-        let Analysis { flow, graph, fields, field_ids, .. } = self.analysis;
-        let Some(&id) = field_ids.get(name) else { return self.unknown_field(name, report) };
-        let providers = fields[id].providers.iter().copied();
+        let Analysis { flow, graph, record, .. } = self.analysis;
+        let Some(&id) = record.ids.get(name) else { return self.unknown_field(name, report) };
+        let providers = record.fields[id].definitions.clone().map(|it| record.definitions[it].node);
         let node_id = |node: usize| &*flow.nodes[node].id.text;
         if self.facts.is_via_failed(id) {
             let has_failed_edge = |node: &usize| graph.successors(*node).any(|(_, failed)| failed);
@@ -120,7 +117,7 @@ impl Site<'_> {
     }
 
     fn unknown_field(&self, name: &str, report: &mut Report) -> Finding {
-        let fields = self.analysis.fields.iter().enumerate();
+        let fields = self.analysis.record.fields.iter().enumerate();
         let offered = fields.filter(|(id, _)| self.facts.is_available(*id));
         let offered = offered.map(|(_, field)| &*field.name);
         let prefix = format!("{name}_");
@@ -140,46 +137,34 @@ impl Site<'_> {
         self.error("field_unavailable", message).help(help)
     }
 
-    fn wrong_type(&self, fields: &[&str]) -> Option<Finding> {
-        let invalid = |fault| self.error("expression_invalid", format!("the expression {fault}"));
-        let types = match self.analysis.bound_types(self.bound, self.facts) {
-            Ok(types) => types,
-            Err(fault) => return Some(invalid(fault)),
-        };
-        if self.analysis.flow.nodes[self.node].kind == Some(Kind::Condition) {
-            if types.unfit_for(FieldType::Bool).is_empty() {
-                return None;
-            }
+    fn wrong_type(&self, checked: &Checked<'_>) -> Option<Finding> {
+        if let Some(Err(error)) = &checked.program {
+            return Some(self.error("expression_invalid", error.to_string()));
+        }
+        let types = checked.types;
+        let is_condition = self.analysis.flow.nodes[self.node].kind == Some(Kind::Condition);
+        if is_condition && !types.fits(Types::BOOL) {
             let message = format!("a condition must be true or false, but this is {types}");
             let finding = self.error("condition_not_bool", message);
             return Some(finding.help("compare it with something, as in `value != null`"));
         }
-
-        let params = &self.analysis.declarations[self.node]?.params;
-        let declared = params.iter().find(|param| param.name == self.name.text)?.ty.scalar()?;
-        if !types.unfit_for(declared).is_empty() {
-            return Some(self.param_mismatch(declared, types, fields));
-        }
-        // A node must also be able to read each field from JSON.
-        let Bound::Cel(expression, _) = self.bound else { return None };
-        let field_types = |name: &str| self.analysis.types_of(name, self.facts);
-        expression.program(&field_types, declared).err().map(invalid)
+        let mismatch = param_mismatch(&self.name.text, checked.declared?, types)?;
+        let help = if mismatch.is_only_absence {
+            let field = self.only_field().unwrap_or("FIELD");
+            format!("supply a default, as in `{{cel: '{field} == null ? DEFAULT : {field}'}}`")
+        } else {
+            let declared = checked.declared?;
+            let example = format!("{{cel: '{declared}(..)'}}");
+            format!("bind a value of type {declared}, or convert this one, as in `{example}`")
+        };
+        Some(Finding::violation(mismatch.violation, self.span).help(help))
     }
 
-    fn param_mismatch(&self, declared: FieldType, types: Types, fields: &[&str]) -> Finding {
-        let (problem, help) = if types.unfit_for(declared) == Types::NULL {
-            let field = if let [only] = fields { only } else { "FIELD" };
-            let example = format!("{{cel: '{field} == null ? DEFAULT : {field}'}}");
-            let problem = "may be absent, and every param is required".to_owned();
-            (problem, format!("supply a default, as in `{example}`"))
-        } else {
-            let example = format!("{{cel: '{declared}(..)'}}");
-            let help = format!("bind a value of type {declared}, or convert this one, as in");
-            (format!("is {types}"), format!("{help} `{example}`"))
-        };
-        let param = &self.name.text;
-        let message =
-            format!("param {param:?} is declared {declared}, but the value bound to it {problem}");
-        self.error("lookup_param_type_mismatch", message).help(help)
+    fn only_field(&self) -> Option<&str> {
+        match self.bound {
+            Bound::Field(field) => Some(&field.text),
+            Bound::Cel(expression, _) if expression.names().len() == 1 => expression.names().next(),
+            _ => None,
+        }
     }
 }

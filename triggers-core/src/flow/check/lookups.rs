@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::{Report, some_of};
 use crate::binding;
 use crate::flow::analysis::Analysis;
-use crate::flow::facts::Providers;
 use crate::flow::finding::Finding;
 use crate::flow::model::{Call, Node};
 use crate::manifest::{self, Declaration};
@@ -51,9 +50,7 @@ fn unknown(
     Call { service, lookup, .. }: &Call,
     report: &mut Report,
 ) -> Finding {
-    let Some(manifest) =
-        analysis.manifests.iter().find(|manifest| manifest.service == service.text)
-    else {
+    let Some(manifest) = analysis.by_service.get(&*service.text) else {
         let services = || analysis.manifests.iter().map(|manifest| &*manifest.service);
         let help = report.guess(&service.text, services()).unwrap_or_else(|| {
             format!("add its manifest to those given, which are for: {}", some_of(services()))
@@ -106,20 +103,14 @@ fn check_params(node: &Node, call: &Call, lookup: &Declaration, report: &mut Rep
 
 fn check_collisions(analysis: &Analysis<'_>, index: usize, call: &Call, report: &mut Report) {
     let Some(facts) = &analysis.incoming[index] else { return };
-    for &id in &analysis.provided[index] {
-        let other = match facts.providers(id) {
-            Providers::One(other) if other != index => Some(other),
-            Providers::Several => {
-                report.search(|| analysis.origins(index, id).find(|&origin| origin != index))
-            }
-            _ => continue,
-        };
-        let other = other.map_or("another node".to_owned(), |other| {
-            format!("node {:?}", analysis.flow.nodes[other].id.text)
-        });
+    let record = &analysis.record;
+    for &definition in &record.by_node[index] {
+        let field = record.definitions[definition].field;
+        let mut providers = analysis.reaching(field, facts).map(|it| record.definitions[it].node);
+        let Some(other) = providers.find(|&provider| provider != index) else { continue };
         let message = format!(
-            "result field {:?} collides with a field that {other} already provides",
-            analysis.fields[id].name
+            "result field {:?} collides with a field that node {:?} already provides",
+            record.fields[field].name, analysis.flow.nodes[other].id.text
         );
         let finding =
             Finding::error("lookup_result_field_collision", &call.lookup_ref.span, message);

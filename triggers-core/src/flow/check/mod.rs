@@ -1,6 +1,7 @@
 //! The release check. Each module holds one family of rules.
 
 mod bindings;
+mod enums;
 mod lookups;
 mod wiring;
 
@@ -20,9 +21,14 @@ impl Analysis<'_> {
         self.findings.get_or_init(|| {
             let findings = self.flow.faults.clone();
             let mut report = Report { findings, searches_left: Report::SEARCHES };
-            wiring::check(self, &mut report);
-            lookups::check(self, &mut report);
-            bindings::check(self, &mut report);
+            if let Some(too_large) = &self.too_large {
+                report.findings.push(too_large.finding());
+            } else {
+                wiring::check(self, &mut report);
+                lookups::check(self, &mut report);
+                bindings::check(self, &mut report);
+                enums::check(self, &mut report);
+            }
             report.findings.into_list()
         })
     }
@@ -57,7 +63,11 @@ impl Report {
 
 /// Quotes the first few `names`.
 fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut quoted: Vec<_> = names.into_iter().take(7).map(|name| format!("{name:?}")).collect();
+    first_few(names.into_iter().map(|name| format!("{name:?}")))
+}
+
+fn first_few(quoted: impl Iterator<Item = String>) -> String {
+    let mut quoted: Vec<_> = quoted.take(7).collect();
     match quoted.len() {
         0 => quoted.push("none".to_owned()),
         7 => quoted[6] = "and more".to_owned(),

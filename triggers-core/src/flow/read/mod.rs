@@ -1,20 +1,22 @@
 //! Reads a flow, going on past each fault so that all are reported at once.
 
+mod json;
 mod shapes;
+mod strays;
 mod tree;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
 
 pub use tree::ParseError;
+use triggers_cel::{CompileErrorKind, Compiler, Types};
 
+use self::json::Prepared;
 use self::shapes::{Members, Shapes, get};
 use self::tree::{Tree, Value};
 use super::finding::{Finding, Findings, Severity};
 use super::model::{Bound, Call, Edge, Flow, Kind, Node, Text};
 use super::suggest::did_you_mean;
-use crate::cel::Expression;
-use crate::cel::Types;
+use crate::binding::types_of;
 use crate::field_type::FieldType;
 
 /// `config` is for the host's own settings, such as a timer's delay.
@@ -27,25 +29,38 @@ impl Flow {
     ///
     /// If the text is neither, or is past a limit of size or depth. Any lesser fault is a finding.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let source = text.trim_start_matches('\u{feff}');
-        let offset = text.len() - source.len();
-        let tree = tree::parse(source).map_err(|error| ParseError {
-            span: error.span.map(|span| span.start + offset..span.end + offset),
+        tree::check_size(text)?;
+        let prepared = Prepared::new(text);
+        let tree = read_tree(&prepared.text).map_err(|error| ParseError {
+            span: error.span.map(|span| prepared.in_original(span)),
             ..error
         })?;
         let mut reader = Reader {
-            shapes: Shapes { source, offset, faults: Findings::default() },
-            expressions: HashMap::new(),
+            shapes: Shapes { source: text, prepared: &prepared, faults: Findings::default() },
+            compiler: Compiler::new(),
+            out_of_budget_at: None,
         };
         let flow = reader.flow(&tree).unwrap_or_default();
-        Ok(Self { faults: reader.shapes.faults, ..flow })
+        Ok(Self {
+            faults: reader.shapes.into_faults(),
+            budget_left: reader.compiler.budget(),
+            out_of_budget_at: reader.out_of_budget_at,
+            ..flow
+        })
     }
+}
+
+fn read_tree(source: &str) -> Result<Tree, ParseError> {
+    if let Some(span) = json::comment(source) {
+        return Err(strays::comment_error(span));
+    }
+    tree::parse(source).map_err(|error| strays::cause_of(&error, source).unwrap_or(error))
 }
 
 struct Reader<'a> {
     shapes: Shapes<'a>,
-    /// Flows repeat their expressions, and parsing them is most of the cost of a check.
-    expressions: HashMap<String, Result<Arc<Expression>, String>>,
+    compiler: Compiler,
+    out_of_budget_at: Option<Range<usize>>,
 }
 
 impl Reader<'_> {
@@ -85,7 +100,7 @@ impl Reader<'_> {
         let written = self.shapes.list(get(members, "edges"), "`edges`");
         let edges: Vec<_> = written.iter().filter_map(|edge| self.edge(edge)).collect();
         let lacks_edges = edges.len() < written.len() || (is_damaged && written.is_empty());
-        Some(Flow { nodes, lacks_edges, edges, faults: Findings::default() })
+        Some(Flow { nodes, lacks_edges, edges, ..Flow::default() })
     }
 
     fn edge(&mut self, tree: &Tree) -> Option<Edge> {
@@ -144,7 +159,10 @@ impl Reader<'_> {
             Some(Kind::Action) => node.bindings = self.bindings(members, "inputs"),
             Some(Kind::Mapping) => node.bindings = self.bindings(members, "outputs"),
             Some(Kind::Condition) => {
-                node.bindings.extend(required("cel").map(|cel| (cel.clone(), self.expression(cel))))
+                if let Some(cel) = required("cel") {
+                    let name = Text { text: "cel".to_owned(), span: cel.span.clone() };
+                    node.bindings.push((name, self.expression(cel)));
+                }
             }
             Some(Kind::Lookup) => {
                 if let [Some(service), Some(lookup), Some(lookup_ref)] =
@@ -195,9 +213,9 @@ impl Reader<'_> {
         let typed: Vec<_> = fields
             .unwrap_or_default()
             .iter()
-            .map(|(name, ty)| (name, field_type(ty).map_or(Types::UNKNOWN, Types::of)))
+            .map(|(name, ty)| (name, field_type(ty).map_or(Types::DYN, types_of)))
             .collect();
-        typed.into_iter().map(|(name, types)| (self.shapes.key(name), types)).collect()
+        typed.into_iter().map(|(name, types)| (self.shapes.name(name), types)).collect()
     }
 
     fn bindings(&mut self, node: &Members, key: &str) -> Vec<(Text, Bound)> {
@@ -205,7 +223,7 @@ impl Reader<'_> {
             self.shapes.map(bindings, &format!("`{key}`"), "{NAME: {field: FIELD}}")
         });
         let bind = |(name, tree): &(_, Tree)| {
-            (self.shapes.key(name), self.binding(tree).unwrap_or(Bound::Unreadable))
+            (self.shapes.name(name), self.binding(tree).unwrap_or(Bound::Unreadable))
         };
         bindings.unwrap_or_default().iter().map(bind).collect()
     }
@@ -239,19 +257,19 @@ impl Reader<'_> {
             let finding = Finding::error("expression_invalid", &span, message);
             self.shapes.faults.push(finding.help(tree::QUOTE_IT));
         }
-        let parse = |text: &String| Expression::parse(text).map(Arc::new);
-        match self.expressions.entry(text).or_insert_with_key(parse) {
-            Ok(expression) => Bound::Cel(Arc::clone(expression), span),
-            Err(fault) => {
-                let message = format!("the expression {fault}");
-                let mut finding = Finding::error("expression_invalid", &span, message);
-                // YAML ends plain text at ` #`, and within braces at a comma.
-                if fault.starts_with("is not valid CEL") && self.shapes.is_cut_short(&span) {
-                    finding = finding.help(tree::QUOTE_IT);
-                }
-                self.shapes.faults.push(finding);
-                Bound::Unreadable
+        let error = match self.compiler.parse(&text) {
+            Ok(expression) => return Bound::Cel(expression, span),
+            Err(error) => error,
+        };
+        let finding = Finding::error("expression_invalid", &span, error.to_string());
+        match error.kind() {
+            CompileErrorKind::BudgetSpent => _ = self.out_of_budget_at.get_or_insert(span),
+            // YAML ends plain text at ` #`, and within braces at a comma.
+            CompileErrorKind::Syntax if self.shapes.is_cut_short(&span) => {
+                self.shapes.faults.push(finding.help(tree::QUOTE_IT));
             }
+            _ => self.shapes.faults.push(finding),
         }
+        Bound::Unreadable
     }
 }

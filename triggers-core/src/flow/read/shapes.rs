@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use serde_saphyr::Spanned;
+use serde_saphyr::{Location, Spanned};
 
+use super::json::Prepared;
+use super::strays::{is_odd_space, odd_space_advice};
 use super::tree::{self, Tree, Value};
 use crate::flow::finding::{Finding, Findings, Severity};
 use crate::flow::model::Text;
@@ -13,8 +15,7 @@ pub(super) type Members = [(Spanned<String>, Tree)];
 
 pub(super) struct Shapes<'a> {
     pub(super) source: &'a str,
-    /// The length of the byte order mark that `source` had, which spans must count.
-    pub(super) offset: usize,
+    pub(super) prepared: &'a Prepared<'a>,
     pub(super) faults: Findings,
 }
 
@@ -27,13 +28,33 @@ pub(super) fn get<'t>(members: &'t Members, key: &str) -> Option<&'t Tree> {
 }
 
 impl Shapes<'_> {
-    pub(super) fn span<T>(&self, value: &Spanned<T>) -> Range<usize> {
-        let span = tree::span(value.referenced);
-        span.start + self.offset..span.end + self.offset
+    /// A fault in text that has an odd space is most likely caused by it, and nobody can see it.
+    pub(super) fn into_faults(mut self) -> Findings {
+        for fault in self.faults.kept.iter_mut().filter(|it| it.code != "expression_invalid") {
+            let mut letters = self.source.get(fault.span.clone()).unwrap_or_default().chars();
+            if let Some(space) = letters.find(|letter| is_odd_space(*letter)) {
+                fault.help = Some(odd_space_advice(space));
+            }
+        }
+        self.faults
     }
 
-    pub(super) fn key(&self, key: &Spanned<String>) -> Text {
-        Text { text: key.value.clone(), span: self.span(key) }
+    fn span<T>(&self, value: &Spanned<T>) -> Range<usize> {
+        self.in_source(value.referenced)
+    }
+
+    fn in_source(&self, location: Location) -> Range<usize> {
+        self.prepared.in_original(tree::span(location))
+    }
+
+    /// A key that the author chooses: a field's name, or a binding's.
+    pub(super) fn name(&mut self, key: &Spanned<String>) -> Text {
+        let name = Text { text: key.value.clone(), span: self.span(key) };
+        if name.text.starts_with(is_odd_space) || name.text.ends_with(is_odd_space) {
+            let message = format!("the name {:?} starts or ends with a space", name.text);
+            self.faults.push(Finding::error("flow_invalid", &name.span, message));
+        }
+        name
     }
 
     pub(super) fn invalid(&mut self, tree: &Tree, message: String, help: impl Into<String>) {
@@ -49,14 +70,14 @@ impl Shapes<'_> {
     }
 
     pub(super) fn follows_double_ampersand(&self, span: &Range<usize>) -> bool {
-        let before = self.source.get(..span.start - self.offset).unwrap_or_default();
+        let before = self.source.get(..span.start).unwrap_or_default();
         let word = before.strip_suffix(' ').and_then(|before| before.rsplit([' ', '\n']).next());
         word.is_some_and(|word| word.starts_with("&&"))
     }
 
     /// Whether the text at `span` has no quotes, and more follows it on its line.
     pub(super) fn is_cut_short(&self, span: &Range<usize>) -> bool {
-        let from = |at: usize| self.source.get(at - self.offset..).unwrap_or_default();
+        let from = |at: usize| self.source.get(at..).unwrap_or_default();
         let follows = from(span.end).trim_start_matches(' ');
         !from(span.start).starts_with(['"', '\'']) && follows.starts_with([',', '#', '}', ']'])
     }
@@ -64,7 +85,7 @@ impl Shapes<'_> {
     pub(super) fn text(&mut self, tree: &Tree, what: &str) -> Option<Text> {
         let text = match &tree.value {
             Value::Text(text) => Some(text.as_str()),
-            Value::Number => self.source.get(tree::span(tree.defined)),
+            Value::Number => self.source.get(self.in_source(tree.defined)),
             _ => None,
         };
         let text = text.map(|text| Text { text: text.to_owned(), span: self.span(tree) });
@@ -148,7 +169,7 @@ impl Shapes<'_> {
 
     /// Whether `key`'s value is there to carry an anchor, as in `common: &common`.
     pub(super) fn holds_anchor(&self, key: &Spanned<String>) -> bool {
-        let rest = self.source.get(tree::span(key.defined).end..).unwrap_or_default();
+        let rest = self.source.get(self.in_source(key.defined).end..).unwrap_or_default();
         rest.trim_start_matches([':', ' ']).starts_with('&')
     }
 }

@@ -5,15 +5,16 @@ use std::ops::Range;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{
-    Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned, Tagged,
-    UserMessageFormatter,
+    ExternalMessageSource, Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned,
+    Tagged, UserMessageFormatter,
 };
 
 const MAX_BYTES: usize = 32 << 20;
 const MAX_DEPTH: usize = 32;
 /// Scalars, lists and maps, with aliases written out. A node takes about twenty.
-const MAX_VALUES: usize = 4_000_000;
+const MAX_VALUES: usize = 1_000_000;
 
 pub(super) const QUOTE_IT: &str = "quote the whole expression, as in `cel: '!a && (b ? c : d)'`";
 
@@ -46,13 +47,17 @@ pub(super) fn span(location: Location) -> Range<usize> {
     start..start + location.span().byte_len().unwrap_or_default() as usize
 }
 
-pub(super) fn parse(source: &str) -> Result<Tree, ParseError> {
+pub(super) fn check_size(source: &str) -> Result<(), ParseError> {
     if source.len() > MAX_BYTES {
         return Err(ParseError {
             message: format!("the flow is larger than {} MiB; split it", MAX_BYTES >> 20),
             span: None,
         });
     }
+    Ok(())
+}
+
+pub(super) fn parse(source: &str) -> Result<Tree, ParseError> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
@@ -60,6 +65,7 @@ pub(super) fn parse(source: &str) -> Result<Tree, ParseError> {
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 2 * MAX_VALUES },
         budget: serde_saphyr::budget! {
             max_depth: MAX_DEPTH,
+            max_total_scalar_bytes: 2 * MAX_BYTES,
             max_nodes: MAX_VALUES,
             max_events: 2 * MAX_VALUES,
             max_aliases: MAX_VALUES,
@@ -83,18 +89,28 @@ fn explain(error: &serde_saphyr::Error, source: &str) -> ParseError {
     let too_deep = format!("the flow nests more than {MAX_DEPTH} levels deep; flatten it");
     let message = match error.budget_breach() {
         Some(BudgetBreach::Depth { .. }) => too_deep,
+        Some(BudgetBreach::ScalarBytes { .. }) => {
+            "the flow is too large: the limit is 64 MiB of text, with aliases written out; split it"
+                .to_owned()
+        }
         Some(_) => format!(
             "the flow is too large: the limit is {MAX_VALUES} values, with aliases written out; \
              split it"
         ),
         // The scanner reads ahead through brackets, and meets a limit of its own first.
-        None if reason.starts_with("recursion limit") => too_deep,
+        None if is_too_deep_to_scan(error) => too_deep,
         None if span.as_ref().is_some_and(|span| is_in_an_expression(source, span.start)) => {
             format!("the flow is not valid YAML or JSON: {reason}; {QUOTE_IT}")
         }
         None => format!("the flow is not valid YAML or JSON: {reason}"),
     };
     ParseError { message, span }
+}
+
+fn is_too_deep_to_scan(error: &serde_saphyr::Error) -> bool {
+    let serde_saphyr::Error::ExternalMessage { source, .. } = error else { return false };
+    let ExternalMessageSource::Parser(error) = &**source else { return false };
+    matches!(error.kind(), ErrorKind::RecursionLimitExceeded)
 }
 
 fn is_in_an_expression(source: &str, offset: usize) -> bool {
