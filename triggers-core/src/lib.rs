@@ -93,6 +93,11 @@ mod in_process;
 #[path = "private/mod.rs"]
 pub mod __private;
 
+#[cfg(feature = "manifest")]
+#[doc(hidden)]
+#[path = "service_trait/mod.rs"]
+pub mod __lookups;
+
 pub use answer::{Answer, LookupError};
 pub use call_error::{CallError, CallErrorKind};
 #[cfg(feature = "client")]
@@ -105,5 +110,7 @@ pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
 pub use scalar::{CustomScalar, LookupScalar, WireType};
 #[cfg(feature = "service")]
 pub use service::{ServeOptions, Service, ServiceBuilder};
+#[cfg(feature = "manifest")]
+pub use triggers_derive::lookups;
 pub use triggers_derive::{LookupParams, LookupResult, LookupScalar};
 pub use wire::{InputField, ReplyError, RequestError};

@@ -5,6 +5,7 @@
 
 mod check;
 mod expand;
+mod lookups;
 mod model;
 mod parse;
 mod refusal;
@@ -81,4 +82,10 @@ pub fn derive_result(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(LookupScalar, attributes(manifest, serde))]
 pub fn derive_scalar(input: TokenStream) -> TokenStream {
     expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
+}
+
+#[doc = include_str!("lookups/reference.md")]
+#[proc_macro_attribute]
+pub fn lookups(options: TokenStream, item: TokenStream) -> TokenStream {
+    lookups::attribute(options.into(), parse_macro_input!(item)).into()
 }

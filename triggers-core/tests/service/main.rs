@@ -3,6 +3,7 @@
 mod answers;
 mod layers;
 mod manifest;
+mod service_trait;
 mod typed;
 
 use triggers_core::{Answer, LookupParams, LookupResult, Service};
