@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use triggers_core::Manifest;
 use triggers_core::manifest::is_key;
 
-use super::Source;
+use super::{Source, member};
 use crate::report::{Finding, Location};
 
 /// Comparing takes some kilobytes for each subschema, so a limit on bytes alone is not enough.
@@ -117,11 +117,17 @@ impl<'a> Document<'a> {
 
     /// A manifest's lookup, or the whole manifest if it has no such lookup.
     pub fn lookup(&self, index: usize) -> &Value {
-        let lookups = self
-            .json
-            .as_object()
-            .and_then(|top| top.iter().find(|(key, _)| is_key(key, "runtime_lookups")));
-        lookups.and_then(|(_, lookups)| lookups.get(index)).unwrap_or(&self.json)
+        let lookups = member(&self.json, "runtime_lookups");
+        lookups.and_then(|lookups| lookups.get(index)).unwrap_or(&self.json)
+    }
+
+    /// Points each finding at the value of this document that comes with it.
+    pub fn point(&self, findings: Vec<(Finding, &Value)>) -> Vec<Finding> {
+        let mut locations: Locations =
+            findings.iter().map(|(_, value)| (ptr::from_ref(*value), None)).collect();
+        self.locate(&mut locations);
+        let location = |value: &Value| locations[&ptr::from_ref(value)].clone();
+        findings.into_iter().map(|(finding, value)| finding.at(location(value))).collect()
     }
 
     /// Fills in the place of each of the `wanted` that is a value of this document.

@@ -4,11 +4,13 @@ pub mod git;
 mod json;
 mod keys;
 mod manifests;
+mod places;
 mod snapshot;
 mod source;
 
 pub use json::{Document, Locations, ensure_few_values};
 pub use keys::{MisspelledKey, misspelled_keys};
 pub use manifests::{manifests, violations};
+pub use places::{Places, member};
 pub use snapshot::{Snapshot, list, snapshot};
 pub use source::Source;

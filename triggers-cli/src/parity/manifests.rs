@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
-use crate::files::{self, MisspelledKey, Source, misspelled_keys};
+use crate::files::{self, Document, MisspelledKey, Places, Source, misspelled_keys};
 use crate::report::{Finding, Report, Severity, counted};
 use crate::wire_names::is_snake_case;
 
@@ -23,8 +23,8 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
     for path in paths {
         let source = Source::read(path)?;
         let manifest = source.manifest()?;
-        let faults = faults(&manifest, &source.parse("JSON")?);
-        report.findings.extend(faults.into_iter().map(|fault| fault.at(source.locate(0..0))));
+        let document = Document::parse(&source)?;
+        report.findings.extend(document.point(faults(&manifest, &document.json)));
         facts.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(facts_of)));
         orders.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(orders_of)));
         names.push(source.name);
@@ -65,25 +65,32 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
 }
 
 /// What is wrong with one manifest, whatever the others say.
-fn faults(manifest: &Manifest, json: &Value) -> Vec<Finding> {
-    let mut faults = Vec::new();
+fn faults<'a>(manifest: &Manifest, json: &'a Value) -> Vec<(Finding, &'a Value)> {
+    let (places, mut faults) = (Places::of(json), Vec::new());
     for violation in files::violations(manifest) {
-        faults.push(Finding::error(violation.code, violation.message));
+        let at = places.lookup_or_field(&violation.place).unwrap_or(json);
+        faults.push((Finding::error(violation.code, violation.message), at));
     }
-    for MisspelledKey { written, expected } in misspelled_keys(json) {
+    for MisspelledKey { written, expected, value } in misspelled_keys(json) {
         let message =
             format!("the contract has no key {written:?}, so an engine would not read it");
-        faults.push(Finding::error("key_misspelled", message).help(format!("write `{expected}`")));
+        faults.push((
+            Finding::error("key_misspelled", message).help(format!("write `{expected}`")),
+            value,
+        ));
     }
     for lookup in &manifest.runtime_lookups {
-        let fields = lookup.params.iter().chain(&lookup.result_fields);
-        for Field { name, .. } in fields.filter(|field| !is_snake_case(&field.name)) {
+        let fields = lists(lookup)
+            .into_iter()
+            .flat_map(|(list, fields)| fields.iter().map(move |field| (list, &field.name)));
+        for (list, name) in fields.filter(|(_, name)| !is_snake_case(name)) {
             let message = format!(
                 "lookup {:?} has the field {name:?}, which Go can declare and Python refuses",
                 lookup.name
             );
             let warning = Finding::new(Severity::Warning, "key_not_snake_case", message);
-            faults.push(warning.help("give it a name in snake_case"));
+            let at = places.field(&format!("{}.{list}.{name}", lookup.name)).unwrap_or(json);
+            faults.push((warning.help("give it a name in snake_case"), at));
         }
     }
     faults

@@ -15,8 +15,16 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let place = finding.location.as_ref().map(|Location { file, line, column, .. }| {
             format!("file={},line={line},col={column},", property(file))
         });
+        // GitHub shows only a step's first ten annotations. The log has the rest, but only their
+        // messages.
+        let message = match &finding.location {
+            Some(Location { file, line, column, .. }) => {
+                format!("{}:{line}:{column}: {}", file.trim_start_matches("./"), finding.message)
+            }
+            None => finding.message.clone(),
+        };
         let help = finding.help.iter().map(|help| format!("\nhelp: {}", printable(help)));
-        let text: String = [printable(&finding.message)].into_iter().chain(help).collect();
+        let text: String = [printable(&message)].into_iter().chain(help).collect();
         writeln!(
             out,
             "::{level} {}title={}::{}",

@@ -27,7 +27,7 @@ pub struct Edit {
     /// Within the store's folder.
     pub path: PathBuf,
     /// `None` removes the file.
-    pub text: Option<String>,
+    pub bytes: Option<Vec<u8>>,
 }
 
 impl Store {
@@ -112,9 +112,9 @@ impl Store {
         if staging.exists() {
             fs::remove_dir_all(staging)?;
         }
-        for Edit { path, text } in edits {
-            if let Some(text) = text {
-                create(&staging.join("new").join(path), text.as_bytes())?;
+        for Edit { path, bytes } in edits {
+            if let Some(bytes) = bytes {
+                create(&staging.join("new").join(path), bytes)?;
             }
             if self.dir.join(path).is_file() {
                 create(&staging.join("old").join(path), &fs::read(self.dir.join(path))?)?;

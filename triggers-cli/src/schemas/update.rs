@@ -1,8 +1,9 @@
 //! `schemas update`.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::baseline::{self, Baseline};
 use super::ledger::{Ledger, Version};
@@ -72,10 +73,10 @@ pub fn run(
         return Ok(report);
     }
 
-    let mut edits = schema_edits(store, version, incoming, &local, &recorded, &mut report);
+    let mut edits = schema_edits(store, version, incoming, &local, &recorded, &mut report)?;
     for (name, text) in ledger.into_files() {
         if text.is_some() || store.dir.join(name).exists() {
-            edits.push(Edit { path: name.into(), text });
+            edits.push(Edit { path: name.into(), bytes: text.map(String::into_bytes) });
         }
     }
     store.apply(edits)?;
@@ -112,11 +113,11 @@ fn schema_edits(
     local: &Snapshot,
     recorded: &Version,
     report: &mut Report,
-) -> Vec<Edit> {
+) -> Result<Vec<Edit>> {
     let (folder, mut edits) = (Path::new(version), Vec::new());
     for name in differing(local, incoming) {
-        let text = incoming.get(name).map(|file| file.text.clone());
-        edits.push(Edit { path: folder.join(name), text });
+        let bytes = incoming.get(name).map(|file| file.text.clone().into_bytes());
+        edits.push(Edit { path: folder.join(name), bytes });
 
         let Some(file) = local.get(name) else { continue };
         // Only a file that came from upstream, and is unchanged, can be had again.
@@ -129,8 +130,11 @@ fn schema_edits(
             let message = format!("{name} had local changes, which are kept beside it as {backup}");
             let warning = Finding::new(Severity::Warning, "schema_replaced", message);
             report.findings.push(warning.at(file.locate(0..0)));
-            edits.push(Edit { path: folder.join(backup), text: Some(file.text.clone()) });
+            // The text has lost its encoding and its line endings, so the file is read again.
+            let original = fs::read(store.dir.join(folder).join(name))
+                .with_context(|| format!("cannot read {}", file.name))?;
+            edits.push(Edit { path: folder.join(backup), bytes: Some(original) });
         }
     }
-    edits
+    Ok(edits)
 }

@@ -5,12 +5,13 @@ use serde_json::json;
 use crate::{BROKEN, PRESENCE, Project, findings};
 
 #[test]
-fn github_gets_one_annotation_a_finding() {
+fn github_gets_one_annotation_a_finding_with_its_location_in_the_message() {
     let project = Project::new();
     project.write("m.json", PRESENCE).write("a,b:100%.yaml", BROKEN);
     let output = project.run("flow check ./a,b:100%.yaml --manifest m.json --format github");
     let expected = concat!(
         "::error file=a%2Cb%3A100%25.yaml,line=11,col=7,title=lookup_param_undeclared::",
+        "a,b:100%25.yaml:11:7: ",
         r#"lookup "presence" does not declare a param named "tenantid""#,
         r#"%0Ahelp: did you mean "tenant_id"?"#,
     );
@@ -101,4 +102,17 @@ fn bash_completes_a_subcommand() {
     let script = r#"source complete.bash; COMP_WORDS=(triggers par); COMP_CWORD=1
         _triggers triggers par triggers; echo "$COMPREPLY""#;
     assert_eq!(testkit::stdout(project.command("bash").args(["-c", script])), "parity\n");
+}
+
+#[test]
+fn a_null_in_a_manifest_is_not_called_a_missing_key() {
+    let project = Project::new();
+    for (written, faulty, words) in [
+        (r#""name": "presence""#, r#""name": null"#, "the key `name` is null; give it a string"),
+        (r#""name": "player_id""#, r#""name": null"#, "the key `name` is null"),
+        (r#""type": "bool""#, r#""type": null"#, "the key `type` is null"),
+        (r#""name": "presence","#, "", "the key `name` is missing"),
+    ] {
+        project.write("m", PRESENCE.replace(written, faulty)).cannot("generate go m", words);
+    }
 }

@@ -97,3 +97,21 @@ fn a_file_of_our_own_is_kept_when_vendoring_begins() {
     assert_eq!(project.run(UPDATE).code, 0);
     assert_eq!(project.read(&format!("{VENDORED}.orig")), TASK);
 }
+
+#[test]
+fn a_kept_copy_has_the_bytes_of_the_original() {
+    let (project, _) = Project::vendoring();
+    let text = "\u{feff}{\r\n\"title\": \"é\"\r}";
+    let originals = [
+        ("utf8.json", text.as_bytes().to_vec()),
+        ("utf16le.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("utf16be.json", text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+    ];
+    for (name, bytes) in &originals {
+        fs::write(project.path("schemas/v1").join(name), bytes).unwrap();
+    }
+    assert_eq!(project.run(UPDATE).code, 0);
+    for (name, bytes) in originals {
+        assert_eq!(fs::read(project.path(&format!("schemas/v1/{name}.orig"))).unwrap(), bytes);
+    }
+}

@@ -60,7 +60,7 @@ impl Declaration {
         if self.result_fields.is_empty() {
             let message = format!(
                 "lookup {lookup:?} declares no result field, so it has no reason to be called; \
-                 add one"
+                 add one under `result_fields`"
             );
             found.push(Violation::new("empty_result", message).at(lookup));
         }

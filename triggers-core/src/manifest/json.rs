@@ -54,7 +54,7 @@ macro_rules! json_object {
                                 return Err(Error::custom(message));
                             }
                         }
-                        Ok($ty { $($field: self::$presence($field.flatten(), $key)?,)* extra })
+                        Ok($ty { $($field: self::$presence($field, $key)?,)* extra })
                     }
                 }
 
@@ -107,12 +107,17 @@ pub fn is_key(written: &str, key: &str) -> bool {
             .eq(key.bytes().filter(is_letter))
 }
 
-fn required<T, E: Error>(value: Option<T>, key: &'static str) -> Result<T, E> {
-    value.ok_or_else(|| E::custom(format_args!("the key `{key}` is missing")))
+/// The outer `None` is a key that is missing, and the inner one a key that is null.
+fn required<T, E: Error>(value: Option<Option<T>>, key: &'static str) -> Result<T, E> {
+    match value {
+        Some(Some(value)) => Ok(value),
+        Some(None) => Err(E::custom(format_args!("the key `{key}` is null; give it a string"))),
+        None => Err(E::custom(format_args!("the key `{key}` is missing"))),
+    }
 }
 
-fn optional<T: Default, E>(value: Option<T>, _key: &'static str) -> Result<T, E> {
-    Ok(value.unwrap_or_default())
+fn optional<T: Default, E>(value: Option<Option<T>>, _key: &'static str) -> Result<T, E> {
+    Ok(value.flatten().unwrap_or_default())
 }
 
 impl Serialize for DeclaredType {
