@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use serde_json::Value;
-use triggers_core::__command::is_key;
+use triggers_core::manifest::is_key;
 
 /// A place is written `presence` or `presence.params.id`. If a name is declared twice, its place
 /// is the second.
