@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use super::envelope::{self, not_json};
+use super::envelope;
+use super::members::{self, Fault, Key, Members};
 use super::number::whole_number;
 use super::reader::Reader;
 use super::reply::FOUND_OPENING;
@@ -94,33 +95,50 @@ pub(crate) type Values = Vec<Option<Json>>;
 
 /// Reads a reply against its declaration. `None` is "no such record".
 pub(crate) fn check_reply(body: &[u8], slots: &[Slot]) -> Result<Option<Values>, CallError> {
-    envelope::read(body, |reader| read_fields(reader, slots))
+    envelope::read(body, |reader| {
+        read_fields(reader, slots).map_err(|fault| match fault {
+            Fault::NotJson => envelope::not_json(),
+            Fault::Missing(slot) => envelope::missing(&slot.name),
+            Fault::Repeated(slot) => envelope::repeated(&slot.name),
+            Fault::Mismatch(Slot { name, ty, .. }) => {
+                envelope::mismatch(name, format_args!("the `{ty}` that is declared"))
+            }
+        })
+    })
 }
 
-fn read_fields(reader: &mut Reader<'_>, slots: &[Slot]) -> Result<Values, CallError> {
-    let mut values = vec![None; slots.len()];
-    let (mut first, mut next) = (true, 0);
-    // Fields usually come in declaration order, so the search starts after the last one.
-    let find = |next, key: &str| {
-        (next..slots.len()).chain(0..next).find(|&index| slots[index].name == key)
-    };
-    while let Some(known) = reader.key(first, |key| find(next, key)).ok_or_else(not_json)? {
-        first = false;
-        let Some(index) = known else {
-            reader.skip().ok_or_else(not_json)?;
-            continue;
-        };
-        let Slot { name, ty, .. } = &slots[index];
-        let value = read_value(reader, *ty)
-            .ok_or_else(|| envelope::mismatch(name, format_args!("the `{ty}` that is declared")))?;
-        if values[index].replace(value).is_some() {
-            return Err(envelope::repeated(name));
-        }
-        next = index + 1;
+fn read_fields<'s>(reader: &mut Reader<'_>, slots: &'s [Slot]) -> Result<Values, Fault<&'s Slot>> {
+    let mut fields = Fields { slots, values: vec![None; slots.len()] };
+    members::read(&mut fields, reader)?;
+    match slots.iter().zip(&fields.values).find(|(slot, value)| slot.required && value.is_none()) {
+        Some((slot, _)) => Err(Fault::Missing(slot)),
+        None => Ok(fields.values),
     }
-    match slots.iter().zip(&values).find(|(slot, value)| slot.required && value.is_none()) {
-        Some((slot, _)) => Err(envelope::missing(&slot.name)),
-        None => Ok(values),
+}
+
+struct Fields<'s> {
+    slots: &'s [Slot],
+    values: Values,
+}
+
+impl<'s> Members for Fields<'s> {
+    type Field = &'s Slot;
+
+    fn key(&self, reader: &mut Reader<'_>, first: bool, likely: usize) -> Option<Key> {
+        let mut indices = (likely..self.slots.len()).chain(0..likely);
+        let search = |key: &str| {
+            indices.find(|&index| self.slots[index].name == key).map_or(Key::Unknown, Key::Declared)
+        };
+        Some(reader.key(first, search)?.unwrap_or(Key::End))
+    }
+
+    fn fill(&mut self, reader: &mut Reader<'_>, index: usize) -> Result<(), Fault<&'s Slot>> {
+        let slot = &self.slots[index];
+        let value = read_value(reader, slot.ty).ok_or(Fault::Mismatch(slot))?;
+        match self.values[index].replace(value) {
+            Some(_) => Err(Fault::Repeated(slot)),
+            None => Ok(()),
+        }
     }
 }
 

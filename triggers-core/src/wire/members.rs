@@ -1,4 +1,4 @@
-//! A struct's fields as the members of one JSON object: a request's `params`, or a reply's
+//! Declared fields as the members of one JSON object: a request's `params`, or a reply's
 //! `fields`.
 
 use super::erase::{Lent, Slot};
@@ -16,37 +16,55 @@ pub struct Slots<'a, 's> {
     pub(super) filled: usize,
 }
 
-/// Why an object does not fill its slots.
+/// Why an object does not have the declared fields.
 #[derive(Clone, Copy)]
-pub(super) enum Fault {
+pub(super) enum Fault<Field = &'static InputField> {
     NotJson,
-    Missing(&'static InputField),
-    Repeated(&'static InputField),
-    Mismatch(&'static InputField),
+    Missing(Field),
+    Repeated(Field),
+    Mismatch(Field),
 }
 
-enum Key {
+pub(super) enum Key {
     Declared(usize),
     Unknown,
     End,
 }
 
+/// What an object is read into: a struct's slots, or the values of a manifest's fields.
+pub(super) trait Members {
+    type Field;
+
+    /// Reads the next key. `likely` is the index of the field after the one that was read last.
+    fn key(&self, reader: &mut Reader<'_>, first: bool, likely: usize) -> Option<Key>;
+
+    fn fill(&mut self, reader: &mut Reader<'_>, index: usize) -> Result<(), Fault<Self::Field>>;
+}
+
+/// Reads one object. Unknown keys are passed over.
+#[inline(always)]
+pub(super) fn read<M: Members>(
+    members: &mut M,
+    reader: &mut Reader<'_>,
+) -> Result<(), Fault<M::Field>> {
+    let (mut first, mut likely) = (true, 0);
+    loop {
+        match members.key(reader, first, likely).ok_or(Fault::NotJson)? {
+            Key::Declared(index) => {
+                members.fill(reader, index)?;
+                likely = index + 1;
+            }
+            Key::Unknown => reader.skip().ok_or(Fault::NotJson)?,
+            Key::End => return Ok(()),
+        }
+        first = false;
+    }
+}
+
 impl Slots<'_, '_> {
-    /// Reads one object. Unknown keys are passed over.
     #[inline]
     pub(super) fn read(&mut self, reader: &mut Reader<'_>) -> Result<(), Fault> {
-        let (mut first, mut previous) = (true, usize::MAX);
-        loop {
-            match self.key(reader, first, previous.wrapping_add(1)).ok_or(Fault::NotJson)? {
-                Key::Declared(index) => {
-                    self.fill(reader, index)?;
-                    previous = index;
-                }
-                Key::Unknown => reader.skip().ok_or(Fault::NotJson)?,
-                Key::End => return Ok(()),
-            }
-            first = false;
-        }
+        read(self, reader)
     }
 
     /// Fails unless every required field has been read.
@@ -62,17 +80,30 @@ impl Slots<'_, '_> {
         Ok(())
     }
 
+    fn search(&self, name: &str) -> Key {
+        // Names differ early, so a loop over bytes beats `memcmp`.
+        let compare = |&index: &usize| self.fields[index].name.bytes().cmp(name.bytes());
+        match self.by_name.binary_search_by(compare) {
+            Ok(position) => Key::Declared(self.by_name[position]),
+            Err(_) => Key::Unknown,
+        }
+    }
+}
+
+impl Members for Slots<'_, '_> {
+    type Field = &'static InputField;
+
     /// Keys come in declaration order from a struct, and sorted from a Go map. Trying those two
     /// guesses first usually saves parsing the key and searching for it.
     #[inline(always)]
-    fn key(&self, reader: &mut Reader<'_>, first: bool, next_declared: usize) -> Option<Key> {
+    fn key(&self, reader: &mut Reader<'_>, first: bool, likely: usize) -> Option<Key> {
         match reader.next_member(first) {
             Next::End => return Some(Key::End),
             Next::Key(text) => {
-                if let Some(field) = self.fields.get(next_declared)
+                if let Some(field) = self.fields.get(likely)
                     && reader.eat_key(text, field.name)
                 {
-                    return Some(Key::Declared(next_declared));
+                    return Some(Key::Declared(likely));
                 }
                 if let Some(&next_sorted) = self.by_name.get(self.filled)
                     && reader.eat_key(text, self.fields[next_sorted].name)
@@ -83,15 +114,6 @@ impl Slots<'_, '_> {
             Next::Unusual => {}
         }
         Some(reader.key(first, |name| self.search(name))?.unwrap_or(Key::End))
-    }
-
-    fn search(&self, name: &str) -> Key {
-        // Names differ early, so a loop over bytes beats `memcmp`.
-        let compare = |&index: &usize| self.fields[index].name.bytes().cmp(name.bytes());
-        match self.by_name.binary_search_by(compare) {
-            Ok(position) => Key::Declared(self.by_name[position]),
-            Err(_) => Key::Unknown,
-        }
     }
 
     #[inline(always)]
