@@ -13,7 +13,8 @@ use crate::value::{DURATION, TIMESTAMP, Value};
 
 const MAX_TYPE_PARTS: usize = 200;
 /// Comparing or copying one part of a type.
-const COST_OF_A_STEP: usize = 12;
+const COST_OF_A_STEP: usize = 4;
+const COST_OF_A_NODE: usize = 16;
 
 /// The types that the value of `root` may have, given what each of its names stands for.
 pub(crate) fn types_of(
@@ -55,7 +56,7 @@ impl Checker<'_> {
     }
 
     fn check(&mut self, node: &Node) -> Result<Type, CompileError> {
-        self.budget.steps(1)?;
+        self.budget.bytes(COST_OF_A_NODE)?;
         let ty = match &node.kind {
             Kind::Loop(kind) => self.each(*kind, &node.operands)?,
             kind => {

@@ -136,6 +136,8 @@ fn build(
     budget: &mut Budget,
 ) -> Result<Program, CompileError> {
     let checked_types = check::types_of(&tree.root, meanings, budget)?;
+    // The program keeps a copy of the tree.
+    budget.steps(source.len())?;
     let root = with_types_as_constants(&tree.root, meanings);
     let may_be_absent = absence::may_be_absent(&root, meanings).map_err(|index| {
         let name = &tree.names[index].text;

@@ -13,46 +13,46 @@ const COST_OF_EXACT_DIGITS: usize = 32 * Budget::STEP;
 
 pub(crate) fn convert<'a>(
     to: To,
-    value: Value<'a>,
+    value: &mut Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, EvaluationError> {
     let text = |text: String| Value::String(text.into());
-    Ok(match (to, value) {
-        (To::Bool, same @ Value::Bool(_))
-        | (To::Bytes, same @ Value::Bytes(_))
-        | (To::Duration, same @ Value::Duration(_))
-        | (To::Int, same @ Value::Int(_))
-        | (To::String, same @ Value::String(_))
-        | (To::Timestamp, same @ Value::Timestamp(_))
-        | (To::Uint, same @ Value::Uint(_)) => same,
+    Ok(match (to, &*value) {
+        (To::Bool, Value::Bool(_))
+        | (To::Bytes, Value::Bytes(_))
+        | (To::Duration, Value::Duration(_))
+        | (To::Int, Value::Int(_))
+        | (To::String, Value::String(_))
+        | (To::Timestamp, Value::Timestamp(_))
+        | (To::Uint, Value::Uint(_)) => value.take(),
 
         (_, Value::String(text)) => {
-            budget.bytes(cost_of_parsing(to, &text))?;
-            from_text(to, &text)?
+            budget.bytes(cost_of_parsing(to, text))?;
+            from_text(to, text)?
         }
         (To::Double, number) => Value::Double(number.as_double().ok_or(WrongType)?),
-        (To::Timestamp, Value::Int(seconds)) => Value::Timestamp(Timestamp::from_unix(seconds)?),
+        (To::Timestamp, &Value::Int(seconds)) => Value::Timestamp(Timestamp::from_unix(seconds)?),
 
-        (To::Int, Value::Uint(number)) => Value::Int(number.try_into().map_err(|_| Overflow)?),
-        (To::Int, Value::Double(number)) if number.abs() < 2_f64.powi(63) => {
+        (To::Int, &Value::Uint(number)) => Value::Int(number.try_into().map_err(|_| Overflow)?),
+        (To::Int, &Value::Double(number)) if number.abs() < 2_f64.powi(63) => {
             Value::Int(number as i64)
         }
-        (To::Int, Value::Duration(nanos)) => Value::Int(nanos),
+        (To::Int, &Value::Duration(nanos)) => Value::Int(nanos),
         (To::Int, Value::Timestamp(time)) => Value::Int(time.unix()),
-        (To::Uint, Value::Int(number)) => Value::Uint(number.try_into().map_err(|_| Overflow)?),
-        (To::Uint, Value::Double(number)) if (0.0..2_f64.powi(64)).contains(&number) => {
+        (To::Uint, &Value::Int(number)) => Value::Uint(number.try_into().map_err(|_| Overflow)?),
+        (To::Uint, &Value::Double(number)) if (0.0..2_f64.powi(64)).contains(&number) => {
             Value::Uint(number as u64)
         }
         (To::Int | To::Uint, Value::Double(_)) => return Err(Overflow),
 
         (To::String, Value::Bool(value)) => text(value.to_string()),
-        (To::String, Value::Int(number)) => text(number.to_string()),
-        (To::String, Value::Uint(number)) => text(number.to_string()),
-        (To::String, Value::Double(number)) => {
+        (To::String, &Value::Int(number)) => text(itoa::Buffer::new().format(number).to_owned()),
+        (To::String, &Value::Uint(number)) => text(number.to_string()),
+        (To::String, &Value::Double(number)) => {
             budget.bytes(COST_OF_EXACT_DIGITS)?;
             text(double_to_text(number))
         }
-        (To::String, Value::Duration(nanos)) => text(format!("{}s", time::in_seconds(nanos))),
+        (To::String, &Value::Duration(nanos)) => text(format!("{}s", time::in_seconds(nanos))),
         (To::String, Value::Timestamp(time)) => text(time.to_string()),
         (To::String, Value::Bytes(bytes)) => {
             budget.bytes(bytes.len())?;

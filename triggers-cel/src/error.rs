@@ -58,6 +58,8 @@ impl CompileError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the expression {}", self.reason())]
 #[non_exhaustive]
+// As one byte, it would make each `?` copy a value in unaligned pieces, which stalls the processor.
+#[repr(u64)]
 pub enum EvaluationError {
     /// The record lacks a field that is not optional.
     MissingField,

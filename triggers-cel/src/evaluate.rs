@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::EvaluationError::{self, InvalidKey, WrongType};
+use crate::input::Source;
 use crate::signatures::Function;
 use crate::tree::{Kind, Macro, Node};
 use crate::value::{Value, find};
@@ -12,19 +13,25 @@ use crate::{functions, operators};
 
 type Outcome<'a> = Result<Value<'a>, EvaluationError>;
 
-/// Gives the value of the expression's name with this index.
-pub(crate) type Names<'n, 'a> = &'n dyn Fn(usize, &mut Budget) -> Outcome<'a>;
-
 pub(crate) fn evaluate<'a>(
     root: &'a Node,
-    names: Names<'_, 'a>,
+    source: &Source<'a>,
     budget: &mut Budget,
 ) -> Outcome<'a> {
-    Evaluation { names, locals: Vec::new(), budget }.value(root)
+    Evaluation { source, locals: Vec::new(), budget }.value(root)
+}
+
+/// As [`evaluate`], and quicker, for a root that [is a test](Node::is_a_test).
+pub(crate) fn test<'a>(
+    root: &'a Node,
+    source: &Source<'a>,
+    budget: &mut Budget,
+) -> Result<bool, EvaluationError> {
+    Evaluation { source, locals: Vec::new(), budget }.test(root)
 }
 
 struct Evaluation<'e, 'a> {
-    names: Names<'e, 'a>,
+    source: &'e Source<'a>,
     locals: Vec<Value<'a>>,
     budget: &'e mut Budget,
 }
@@ -35,37 +42,73 @@ impl<'a> Evaluation<'_, 'a> {
     fn value(&mut self, node: &'a Node) -> Outcome<'a> {
         self.budget.steps(1)?;
         match &node.kind {
-            Kind::Name(index) => (self.names)(*index, self.budget),
+            Kind::Name(index) => self.source.read(*index, self.budget),
             Kind::Constant(Value::String(text)) => Ok(Value::String(Cow::Borrowed(text))),
+            _ if node.is_a_test() => self.test(node).map(Value::Bool),
             Kind::Call { function, .. } => self.call(*function, &node.operands),
             _ => self.other(node),
         }
     }
 
+    /// Operands are lent where they were made. Moving a value just after it is written is slow.
     fn call(&mut self, function: Function, operands: &'a [Node]) -> Outcome<'a> {
         let [first, rest @ ..] = operands else { return Err(WrongType) };
-        let left = self.value(first)?;
+        let mut first = self.value(first);
+        let first = first.as_mut().map_err(|error| *error)?;
         match rest {
-            [] => functions::unary(function, left, self.budget),
-            [Node { kind: Kind::Constant(right), .. }] => {
-                functions::binary(function, left, right, self.budget)
-            }
-            [right, ..] => functions::binary(function, left, &self.value(right)?, self.budget),
+            [] => functions::unary(function, first, self.budget),
+            [second, ..] => self.with_value(second, |second, budget| {
+                functions::binary(function, first, second, budget)
+            }),
         }
+    }
+
+    /// The value of a node that must be a bool. Most of a condition is such nodes, and a plain
+    /// `bool` is passed in a register where a [`Value`] is not.
+    fn test(&mut self, node: &'a Node) -> Result<bool, EvaluationError> {
+        match (&node.kind, &node.operands[..]) {
+            (Kind::Call { function, .. }, [left, right]) if function.is_a_test() => {
+                self.budget.steps(1)?;
+                let left = self.value(left);
+                let left = left.as_ref().map_err(|error| *error)?;
+                self.with_value(right, |right, budget| {
+                    functions::test(*function, left, right, budget)
+                })
+            }
+            (Kind::And, operands) => self.any_is(false, operands.iter(), Self::test),
+            (Kind::Or, operands) => self.any_is(true, operands.iter(), Self::test),
+            (Kind::Matches(pattern), [text]) => {
+                Ok(pattern.is_match(self.value(text)?.as_text()?, self.budget)?)
+            }
+            _ => self.value(node)?.as_bool(),
+        }
+    }
+
+    /// Lends a constant where it is, and does not copy it.
+    #[inline(always)]
+    fn with_value<T>(
+        &mut self,
+        node: &'a Node,
+        then: impl FnOnce(&Value<'a>, &mut Budget) -> Result<T, EvaluationError>,
+    ) -> Result<T, EvaluationError> {
+        let computed;
+        let value = match node.constant() {
+            Some(constant) => constant,
+            None => {
+                computed = self.value(node);
+                computed.as_ref().map_err(|error| *error)?
+            }
+        };
+        then(value, self.budget)
     }
 
     fn other(&mut self, node: &'a Node) -> Outcome<'a> {
         match (&node.kind, &node.operands[..]) {
             (Kind::Constant(value), _) => Ok(value.clone()),
             (Kind::Local(level), _) => self.locals[*level].copy(self.budget),
-            (Kind::And, operands) => self.any_is(false, operands.iter(), Self::test),
-            (Kind::Or, operands) => self.any_is(true, operands.iter(), Self::test),
             (Kind::Choice, [test, then, otherwise]) => {
                 let chosen = if self.test(test)? { then } else { otherwise };
                 self.value(chosen)
-            }
-            (Kind::Matches(pattern), [text]) => {
-                Ok(Value::Bool(pattern.is_match(self.value(text)?.as_text()?, self.budget)?))
             }
             (Kind::List, items) => {
                 items.iter().map(|item| self.value(item)).collect::<Result<_, _>>().map(Value::List)
@@ -84,10 +127,6 @@ impl<'a> Evaluation<'_, 'a> {
         }
     }
 
-    fn test(&mut self, node: &'a Node) -> Result<bool, EvaluationError> {
-        self.value(node)?.as_bool()
-    }
-
     /// Returns `decisive` as soon as a test gives it, even after an error, as CEL's `&&` and `||`
     /// do. Otherwise it returns the first error, or `!decisive` if there was none.
     fn any_is<T>(
@@ -95,11 +134,11 @@ impl<'a> Evaluation<'_, 'a> {
         decisive: bool,
         subjects: impl Iterator<Item = T>,
         mut test: impl FnMut(&mut Self, T) -> Result<bool, EvaluationError>,
-    ) -> Outcome<'a> {
-        let mut outcome = Ok(Value::Bool(!decisive));
+    ) -> Result<bool, EvaluationError> {
+        let mut outcome = Ok(!decisive);
         for subject in subjects {
             match test(self, subject) {
-                Ok(value) if value == decisive => return Ok(Value::Bool(decisive)),
+                Ok(value) if value == decisive => return Ok(decisive),
                 Ok(_) => {}
                 Err(fault) => {
                     self.budget.steps(1)?;
@@ -153,7 +192,7 @@ impl<'a> Evaluation<'_, 'a> {
         };
         let passes = |this: &mut Self, value| this.with_local(value, test)?.as_bool();
         if matches!(kind, Macro::All | Macro::Exists) {
-            return self.any_is(kind == Macro::Exists, values.iter(), passes);
+            return self.any_is(kind == Macro::Exists, values.iter(), passes).map(Value::Bool);
         }
         let (mut passed, mut kept) = (0, Vec::new());
         for value in values.iter() {

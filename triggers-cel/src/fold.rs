@@ -4,6 +4,7 @@ use crate::budget::Budget;
 use crate::error::EvaluationError::{self, DivisionByZero, TooMuchWork};
 use crate::error::{CompileError, CompileErrorKind};
 use crate::evaluate::evaluate;
+use crate::input::{Record, Source};
 use crate::signatures::{Arithmetic, Function};
 use crate::time::Timestamp;
 use crate::tree::{Kind, Node};
@@ -25,14 +26,15 @@ pub(crate) fn folded(mut root: Node, budget: &mut Budget) -> Result<Node, Compil
     }
     budget.lend(CONSTANTS, |budget| fold(&mut root, 0, budget))?.map_err(refused)?;
     if is_closed(&root, 0) {
-        let try_it = |budget: &mut Budget| evaluate(&root, &no_names, budget).map(drop);
-        budget.lend(Budget::EVALUATION, try_it)?.map_err(refused)?;
+        budget.lend(Budget::EVALUATION, |budget| constant(&root, budget))?.map_err(refused)?;
     }
     Ok(root)
 }
 
-fn no_names<'a>(_: usize, _: &mut Budget) -> Result<Value<'a>, EvaluationError> {
-    unreachable!("only a part that reads no field is folded")
+/// The value of a part that reads no field.
+fn constant(node: &Node, budget: &mut Budget) -> Result<Value<'static>, EvaluationError> {
+    let source = Source { inputs: &[], record: &Record::new(), typed: None };
+    evaluate(node, &source, budget)?.detached(budget)
 }
 
 fn weight(node: &Node) -> usize {
@@ -90,7 +92,7 @@ fn fold(node: &mut Node, loops: usize, budget: &mut Budget) -> Result<(), Evalua
     // alone. Inside a loop, only operations on constants are folded.
     let has_constant_operands = node.operands.iter().all(|operand| operand.constant().is_some());
     if is_closed(node, loops) && (loops == 0 || has_constant_operands && !is_loop) {
-        match evaluate(node, &no_names, budget).and_then(|value| value.detached(budget)) {
+        match constant(node, budget) {
             Ok(value) => *node = Node::leaf(Kind::Constant(value)),
             Err(TooMuchWork) => {}
             Err(fault) => return Err(fault),

@@ -15,11 +15,11 @@ const COST_OF_A_ZONE: usize = 4 * Budget::STEP;
 
 pub(crate) fn unary<'a>(
     function: Function,
-    operand: Value<'a>,
+    operand: &mut Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, EvaluationError> {
     let size = |count: usize| Value::Int(count as i64);
-    Ok(match (function, operand) {
+    Ok(match (function, &*operand) {
         (Function::Not, Value::Bool(value)) => Value::Bool(!value),
         (Function::Negate, Value::Int(number)) => Value::Int(number.checked_neg().ok_or(Overflow)?),
         (Function::Negate, Value::Double(number)) => Value::Double(-number),
@@ -35,44 +35,68 @@ pub(crate) fn unary<'a>(
         (Function::Size, Value::List(items)) => size(items.len()),
         (Function::Size, Value::Map(entries)) => size(entries.len()),
         (Function::Type, value) => Value::Type(value.type_name()),
-        (Function::Dyn, value) => value,
-        (Function::Convert(conversion), value) => convert(conversion, value, budget)?,
+        (Function::Dyn, _) => operand.take(),
+        (Function::Convert(conversion), _) => return convert(conversion, operand, budget),
         (Function::Get(part), Value::Timestamp(time)) => Value::Int(time.part(part, 0)),
-        (Function::Get(part), Value::Duration(nanos)) => Value::Int(part.of_duration(nanos)?),
+        (Function::Get(part), &Value::Duration(nanos)) => Value::Int(part.of_duration(nanos)?),
         _ => return Err(WrongType),
     })
 }
 
-#[inline]
+/// A function of two operands that is not a [`test`].
+#[inline(always)]
 pub(crate) fn binary<'a>(
     function: Function,
-    left: Value<'a>,
+    left: &mut Value<'a>,
     right: &Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, EvaluationError> {
-    Ok(Value::Bool(match function {
-        Function::Less => order(&left, right, budget)?.is_some_and(Ordering::is_lt),
-        Function::LessOrEqual => order(&left, right, budget)?.is_some_and(Ordering::is_le),
-        Function::Greater => order(&left, right, budget)?.is_some_and(Ordering::is_gt),
-        Function::GreaterOrEqual => order(&left, right, budget)?.is_some_and(Ordering::is_ge),
-        Function::Equals => left.equals(right, budget)?,
-        Function::NotEquals => !left.equals(right, budget)?,
-        Function::In => contains(right, &left, budget)?,
-        Function::Index => return index(&left, right, budget),
-        Function::Arithmetic(operator) => return arithmetic(operator, left, right, budget),
-        Function::Get(part) => {
-            let Value::Timestamp(time) = left else { return Err(WrongType) };
+    match (function, left) {
+        (Function::Arithmetic(operator), left) => arithmetic(operator, left, right, budget),
+        (Function::Index, left) => index(left, right, budget),
+        (Function::Get(part), Value::Timestamp(time)) => {
             let zone = right.as_text()?;
             budget.bytes(COST_OF_A_ZONE + zone.len())?;
-            return Ok(Value::Int(time.part(part, time.offset_in(zone)?)));
+            Ok(Value::Int(time.part(part, time.offset_in(zone)?)))
         }
+        _ => Err(WrongType),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn test<'a>(
+    function: Function,
+    left: &Value<'a>,
+    right: &Value<'a>,
+    budget: &mut Budget,
+) -> Result<bool, EvaluationError> {
+    Ok(match function {
+        Function::Less => order(left, right, budget)?.is_some_and(Ordering::is_lt),
+        Function::LessOrEqual => order(left, right, budget)?.is_some_and(Ordering::is_le),
+        Function::Greater => order(left, right, budget)?.is_some_and(Ordering::is_gt),
+        Function::GreaterOrEqual => order(left, right, budget)?.is_some_and(Ordering::is_ge),
+        Function::Equals => left.equals(right, budget)?,
+        Function::NotEquals => !left.equals(right, budget)?,
+        Function::In => contains(right, left, budget)?,
         _ => search(function, left.as_text()?, right.as_text()?, budget)?,
-    }))
+    })
 }
 
 /// NaN is neither less nor more than anything. Any other two values without an order are an error.
-#[inline]
+#[inline(always)]
 fn order<'a>(
+    left: &Value<'a>,
+    right: &Value<'a>,
+    budget: &mut Budget,
+) -> Result<Option<Ordering>, EvaluationError> {
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) => Ok(Some(a.cmp(b))),
+        (Value::Double(a), Value::Double(b)) => Ok(a.partial_cmp(b)),
+        _ => order_in_general(left, right, budget),
+    }
+}
+
+fn order_in_general<'a>(
     left: &Value<'a>,
     right: &Value<'a>,
     budget: &mut Budget,

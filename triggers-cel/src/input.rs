@@ -1,13 +1,41 @@
 //! Reads one field of a record by its declared types.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
-use serde_json::{Number, Value as Json};
+use serde_json::{Map, Number, Value as Json};
 
 use crate::budget::Budget;
 use crate::error::EvaluationError::{self, MissingField, NotAsDeclared, UndeclaredNumber};
+use crate::typed_value::TypedValue;
 use crate::types::Types;
 use crate::value::Value;
+
+/// The fields that an expression reads, by name.
+pub type Record = Map<String, Json>;
+
+/// Where one evaluation gets its fields.
+pub(crate) struct Source<'a> {
+    /// One for each of the expression's names.
+    pub(crate) inputs: &'a [Input],
+    pub(crate) record: &'a Record,
+    pub(crate) typed: Option<&'a HashMap<String, TypedValue>>,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub(crate) fn read(
+        &self,
+        name: usize,
+        budget: &mut Budget,
+    ) -> Result<Value<'a>, EvaluationError> {
+        let input = &self.inputs[name];
+        match self.typed.and_then(|typed| typed.get(&input.name)) {
+            Some(TypedValue(value)) => input.read_typed(value, budget),
+            None => input.read(self.record.get(&input.name), budget),
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Input {
@@ -35,8 +63,8 @@ impl Input {
         Self { name, scalar, is_optional, numbers }
     }
 
-    #[inline]
-    pub(crate) fn read<'a>(
+    #[inline(always)]
+    fn read<'a>(
         &self,
         json: Option<&'a Json>,
         budget: &mut Budget,
@@ -51,7 +79,7 @@ impl Input {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number<'a>(&self, number: &Number) -> Result<Value<'a>, EvaluationError> {
         let int = || whole(number).map(Value::Int);
         let double = || number.as_f64().map(Value::Double);
@@ -68,7 +96,7 @@ impl Input {
     }
 
     /// Reads a value that an earlier expression gave.
-    pub(crate) fn read_typed<'a>(
+    fn read_typed<'a>(
         &self,
         value: &Value<'a>,
         budget: &mut Budget,

@@ -22,28 +22,29 @@ macro_rules! on_integers {
     };
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn arithmetic<'a>(
     operator: Arithmetic,
-    left: Value<'a>,
+    left: &mut Value<'a>,
     right: &Value<'a>,
     budget: &mut Budget,
 ) -> Result<Value<'a>, EvaluationError> {
     Ok(match (operator, left, right) {
-        (_, Value::Int(a), &Value::Int(b)) => Value::Int(on_integers!(operator, a, b)),
-        (_, Value::Uint(a), &Value::Uint(b)) => Value::Uint(on_integers!(operator, a, b)),
-        (Add, Value::Double(a), Value::Double(b)) => Value::Double(a + b),
-        (Subtract, Value::Double(a), Value::Double(b)) => Value::Double(a - b),
-        (Multiply, Value::Double(a), Value::Double(b)) => Value::Double(a * b),
-        (Divide, Value::Double(a), Value::Double(b)) => Value::Double(a / b),
+        (_, &mut Value::Int(a), &Value::Int(b)) => Value::Int(on_integers!(operator, a, b)),
+        (_, &mut Value::Uint(a), &Value::Uint(b)) => Value::Uint(on_integers!(operator, a, b)),
+        (Add, &mut Value::Double(a), Value::Double(b)) => Value::Double(a + b),
+        (Subtract, &mut Value::Double(a), Value::Double(b)) => Value::Double(a - b),
+        (Multiply, &mut Value::Double(a), Value::Double(b)) => Value::Double(a * b),
+        (Divide, &mut Value::Double(a), Value::Double(b)) => Value::Double(a / b),
         (Add, Value::String(a), Value::String(b)) => {
             budget.bytes(a.len() + b.len())?;
-            Value::String(Cow::Owned(joined(a, b)))
+            Value::String(Cow::Owned(joined(std::mem::take(a), b)))
         }
-        (_, left, _) => on_other_types(operator, &left, right, budget)?,
+        (_, left, _) => on_other_types(operator, left, right, budget)?,
     })
 }
 
+#[inline(always)]
 fn joined(start: Cow<'_, str>, end: &str) -> String {
     /// Room for the next `+` of a chain. A step's cost pays for it.
     const SPARE: usize = 32;

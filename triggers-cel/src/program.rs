@@ -4,19 +4,16 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
 use crate::budget::Budget;
 use crate::error::EvaluationError;
-use crate::evaluate::evaluate;
-use crate::input::Input;
+use crate::evaluate::{evaluate, test};
+use crate::input::{Input, Record, Source};
 use crate::origins::{self, Comparison, Origin};
 use crate::tree::Node;
-use crate::typed_value::{TypedValue, into_json};
+use crate::typed_value::{TypedValue, take_json};
 use crate::types::Types;
-
-/// The fields that an expression reads, by name.
-pub type Record = Map<String, Json>;
 
 /// An expression that is ready to run on any number of records, from any number of threads. Cloning
 /// it is cheap.
@@ -45,12 +42,12 @@ impl Program {
     /// form, or the evaluation is past its budget.
     pub fn evaluate(&self, record: &Record) -> Result<Json, EvaluationError> {
         let Parts { root, inputs, .. } = &*self.0;
-        let read = |index: usize, budget: &mut Budget| {
-            let input = &inputs[index];
-            input.read(record.get(&input.name), budget)
-        };
+        let source = &Source { inputs, record, typed: None };
         let budget = &mut Budget::new(Budget::EVALUATION);
-        into_json(evaluate(root, &read, budget)?, budget)
+        if root.is_a_test() {
+            return test(root, source, budget).map(Json::Bool);
+        }
+        take_json(evaluate(root, source, budget).as_mut().map_err(|error| *error)?, budget)
     }
 
     /// As [`evaluate`](Self::evaluate), for expressions that feed each other. A field in `typed`
@@ -65,15 +62,9 @@ impl Program {
         typed: &HashMap<String, TypedValue>,
     ) -> Result<TypedValue, EvaluationError> {
         let Parts { root, inputs, .. } = &*self.0;
-        let read = |index: usize, budget: &mut Budget| {
-            let input = &inputs[index];
-            match typed.get(&input.name) {
-                Some(TypedValue(value)) => input.read_typed(value, budget),
-                None => input.read(record.get(&input.name), budget),
-            }
-        };
+        let source = &Source { inputs, record, typed: Some(typed) };
         let budget = &mut Budget::new(Budget::EVALUATION);
-        evaluate(root, &read, budget)?.detached(budget).map(TypedValue)
+        evaluate(root, source, budget)?.detached(budget).map(TypedValue)
     }
 
     /// The types that its value may have.

@@ -106,6 +106,14 @@ impl Function {
         if self == Self::Index { "[]" } else { name.trim_matches(['_', '@']) }
     }
 
+    /// Whether it takes two operands and gives a bool.
+    #[inline]
+    pub(crate) fn is_a_test(self) -> bool {
+        use Function::*;
+        matches!(self, Equals | NotEquals | Less | LessOrEqual | Greater | GreaterOrEqual)
+            || matches!(self, In | Contains | StartsWith | EndsWith | Matches)
+    }
+
     /// Whether it may be called in this way: as `a.f()`, or else as `f(a)`.
     pub(crate) fn is_called(self, as_method: bool) -> bool {
         match self {

@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let converted =
-            self.budget.lend(Budget::EVALUATION, |it| convert(to, literal.clone(), it))?;
+            self.budget.lend(Budget::EVALUATION, |it| convert(to, &mut literal.clone(), it))?;
         let Err(error) = converted else { return Ok(()) };
         let argument = match literal {
             Value::String(text) => format!("{text:?}"),

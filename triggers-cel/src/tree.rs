@@ -69,6 +69,16 @@ impl Node {
         if let Kind::Constant(value) = &self.kind { Some(value) } else { None }
     }
 
+    /// Whether it is a comparison, a search, `&&` or `||`, which give a bool or an error.
+    #[inline]
+    pub(crate) fn is_a_test(&self) -> bool {
+        match self.kind {
+            Kind::Call { function, .. } => function.is_a_test(),
+            Kind::And | Kind::Or | Kind::Matches(_) => true,
+            _ => false,
+        }
+    }
+
     pub(crate) fn function(&self) -> Option<Function> {
         if let Kind::Call { function, .. } = self.kind { Some(function) } else { None }
     }

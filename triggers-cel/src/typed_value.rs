@@ -17,7 +17,7 @@ impl TypedValue {
     ///
     /// If JSON cannot hold it.
     pub fn to_json(&self) -> Result<Json, EvaluationError> {
-        into_json(self.0.clone(), &mut Budget::new(Budget::EVALUATION))
+        take_json(&mut self.0.clone(), &mut Budget::new(Budget::EVALUATION))
     }
 }
 
@@ -34,16 +34,19 @@ impl From<f64> for TypedValue {
 }
 
 #[inline]
-pub(crate) fn into_json(value: Value<'_>, budget: &mut Budget) -> Result<Json, EvaluationError> {
-    match value {
+pub(crate) fn take_json(
+    value: &mut Value<'_>,
+    budget: &mut Budget,
+) -> Result<Json, EvaluationError> {
+    match *value {
         Value::Null => Ok(Json::Null),
         Value::Bool(value) => Ok(value.into()),
         Value::Int(number) => Ok(number.into()),
         Value::Uint(number) => Ok(number.into()),
         Value::Double(number) => Number::from_f64(number).map(Json::Number).ok_or(NotFinite),
-        Value::String(text) => Ok(text.into_owned().into()),
-        Value::List(items) => items.iter().map(|item| part_to_json(item, budget)).collect(),
-        Value::Map(entries) => map_to_json(&entries, budget),
+        Value::String(ref mut text) => Ok(std::mem::take(text).into_owned().into()),
+        Value::List(ref items) => items.iter().map(|item| part_to_json(item, budget)).collect(),
+        Value::Map(ref entries) => map_to_json(entries, budget),
         Value::UndeclaredNumber => Err(UndeclaredNumber),
         Value::Bytes(_) | Value::Timestamp(_) | Value::Duration(_) | Value::Type(_) => Err(NotJson),
     }
@@ -52,7 +55,7 @@ pub(crate) fn into_json(value: Value<'_>, budget: &mut Budget) -> Result<Json, E
 /// A list can hold one large value many times over, and JSON has a copy for each.
 fn part_to_json(part: &Value<'_>, budget: &mut Budget) -> Result<Json, EvaluationError> {
     budget.bytes(Budget::STEP + part.as_text().map_or(0, str::len))?;
-    into_json(part.clone(), budget)
+    take_json(&mut part.clone(), budget)
 }
 
 fn map_to_json(

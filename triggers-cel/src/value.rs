@@ -92,6 +92,10 @@ impl<'a> Value<'a> {
         })
     }
 
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::Null)
+    }
+
     /// Clones the value, and charges the budget for owned text. It fails on an undeclared number.
     pub(crate) fn copy(&self, budget: &mut Budget) -> Result<Self, EvaluationError> {
         match self {
@@ -111,7 +115,12 @@ impl<'a> Value<'a> {
     ) -> Result<bool, EvaluationError> {
         budget.steps(1)?;
         match (self, other) {
-            (Self::String(a), Self::String(b)) if a.len() != b.len() => Ok(false),
+            // Most texts that differ do so in one of these two, which are quicker than `memcmp`.
+            (Self::String(a), Self::String(b))
+                if a.len() != b.len() || a.bytes().next() != b.bytes().next() =>
+            {
+                Ok(false)
+            }
             (Self::String(a), Self::String(b)) => {
                 budget.bytes(a.len())?;
                 Ok(a == b)

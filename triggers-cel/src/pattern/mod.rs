@@ -22,7 +22,7 @@ const MOST_BYTES_OF_A_LITERAL: usize = 10 << 20;
 /// A pattern that comes from the record is compiled for each record, so it gets less.
 const MOST_BYTES_FROM_A_RECORD: usize = 256 << 10;
 /// The compiler sets up tables of a fixed size for each pattern.
-const COST_OF_STARTING: usize = 32 << 10;
+const COST_OF_STARTING: usize = 12 << 10;
 const COST_OF_A_PART: usize = 32;
 
 /// The literal patterns that have been compiled, by their text.
