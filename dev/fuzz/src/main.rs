@@ -3,6 +3,7 @@
 
 #![cfg_attr(fuzzing, no_main)]
 
+mod cost;
 mod targets;
 
 // A macro crate exports nothing but macros, so its modules are compiled in here.

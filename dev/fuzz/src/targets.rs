@@ -16,11 +16,12 @@ use triggers_cli::diff::rules::{CHANGE_UNJUDGED, Class, REF_UNRESOLVED};
 
 type Target = fn(&[u8]);
 
-pub const ALL: [(&str, Target); 8] = [
+pub const ALL: [(&str, Target); 9] = [
     ("request", request),
     ("reply", reply),
     ("expression", expression),
     ("pattern", pattern),
+    ("cost", crate::cost::cost),
     ("manifest", manifest),
     ("flow", flow),
     ("schema", schema),

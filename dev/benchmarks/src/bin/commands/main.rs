@@ -1,6 +1,7 @@
 //! Each command, whole, and the library call behind it: on a small input, a large one, and ten
 //! times that.
 
+mod costly;
 mod inputs;
 
 use std::fs;
@@ -60,7 +61,7 @@ impl Bench<'_> {
         );
         for (name, wiring) in inputs::WIRINGS {
             // One small flow is like another.
-            for nodes in [12, 10_000, 100_000].into_iter().skip(usize::from(name != "a chain")) {
+            for nodes in [12, 1000, 10_000].into_iter().skip(usize::from(name != "a chain")) {
                 let text = inputs::flow(nodes, wiring);
                 self.write("f.yaml", &text);
                 let flow = Flow::parse(&text).unwrap();
@@ -146,9 +147,18 @@ impl Bench<'_> {
             println!("| `diff`, {fields} fields | {size:.1} MB | {} |", self.peak(run));
         }
         let keys: String = (0..1000).map(|number| format!(", k{number}: 1")).collect();
-        let flow = format!("nodes: [&bad {{id: a, kind: source{keys}}}{}]", ", *bad".repeat(1000));
+        let flow = format!("nodes: [&bad {{id: a, kind: source{keys}}}{}]", ", *bad".repeat(450));
         let (size, run) = (self.write("f.yaml", flow), "flow check f.yaml");
-        println!("| `flow check`, a million findings | {size:.3} MB | {} |", self.peak(run));
+        println!("| `flow check`, 450,000 findings | {size:.3} MB | {} |", self.peak(run));
+    }
+
+    fn costly_flows(&self) {
+        table("Costly flows", &["`flow check` of", "size", "exit", "time", "most resident"]);
+        self.write("m.json", inputs::manifest(1, false));
+        for (name, flow) in costly::flows() {
+            let (size, run) = (self.write("f.yaml", flow), "flow check f.yaml --manifest m.json");
+            println!("| {name} | {size:.3} MB | {} |", self.peak(run));
+        }
     }
 
     fn over_nats(&self) {
@@ -177,6 +187,7 @@ fn main() {
         ("flows", Bench::flows as fn(_)),
         ("contracts", Bench::contracts),
         ("limits", Bench::at_the_limits),
+        ("costly", Bench::costly_flows),
         ("nats", Bench::over_nats),
     ] {
         if only.as_ref().is_none_or(|only| only == name) {
