@@ -12,6 +12,9 @@ mod ci {}
 #[doc = include_str!("../../docs/derives.md")]
 mod derives {}
 
+#[doc = include_str!("../../docs/flows.md")]
+mod flows {}
+
 #[doc = include_str!("../../docs/refusals.md")]
 mod refusals {}
 

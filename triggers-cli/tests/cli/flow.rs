@@ -104,3 +104,32 @@ fn only_a_manifest_is_passed_over_in_a_folder() {
         assert!(crate::findings(&report).iter().all(|finding| finding["file"] == "f/a.json"));
     }
 }
+
+#[test]
+fn an_enums_values_are_checked_and_listed() {
+    let mut manifest: serde_json::Value = serde_json::from_str(PRESENCE).unwrap();
+    manifest["field_details"] = json!({"presence": {
+        "params": {"tenant_id": {"values": ["EU", "US"]}},
+        "result_fields": {
+            "last_site": {"values": ["casino", "poker"], "open": true},
+            "is_active": {"format": "yes-no"},
+        },
+    }});
+    let project = project();
+    project.write("m.json", manifest.to_string());
+    let check = "flow check login.yml --manifest m.json";
+    let report = project.finds(check, 1, &["lookup_param_value_unknown"]);
+    assert!(findings(&report)[0].to_string().contains(r#"did you mean \"EU\"?"#), "{report}");
+
+    let fields = "flow fields login.yml notify --manifest m.json";
+    let table = project.run(fields).stdout;
+    for words in [r#"check  "casino", "poker", and others"#, "check  in the format yes-no"] {
+        assert!(table.contains(words), "{table}");
+    }
+    let listed = &project.finds(fields, 0, &[])["fields"];
+    assert_eq!(listed[2]["format"], "yes-no");
+    assert_eq!(
+        (&listed[3]["values"], &listed[3]["open"]),
+        (&json!(["casino", "poker"]), &json!(true))
+    );
+}

@@ -114,7 +114,7 @@ impl<'a> Analysis<'a> {
             if enums.is_empty() {
                 continue;
             }
-            // In `tier == (other == null ? "none" : other)`, the constant is meant to match nothing.
+            // In `tier == (other == null ? "none" : other)`, the default may match nothing.
             let others = self.values_of(other, node, work)?;
             let is_a_default = !are_items && (others.has_others || !others.results.is_empty());
             let may_have = |value: &Constant| {

@@ -48,9 +48,9 @@ impl TooLarge {
             Self::Expressions(span) => {
                 let message = "the flow's expressions, up to this one, take too much work or \
                                memory to compile";
-                error(span, message).help(
-                    "use shorter repeats in patterns, give fields declared types, or split the flow",
-                )
+                let help = "use shorter repeats in patterns, give fields declared types, or split \
+                            the flow";
+                error(span, message).help(help)
             }
             Self::Work => error(&(0..0), "the flow takes too much work to check")
                 .help("split it, or give fewer nodes a field of the same name"),

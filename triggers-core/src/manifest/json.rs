@@ -95,7 +95,8 @@ json_object!(FieldDetails, "a field's details: an object with `values` or `forma
     format: "format", optional, omit_if Option::is_none;
 });
 
-/// Whether a manifest's reader takes the `written` key for `key`, which is in snake_case.
+/// Whether a manifest's reader takes the `written` key for `key`, which is in snake_case. It
+/// ignores case and underscores, so a tool that inspects a manifest's JSON must do the same.
 pub fn is_key(written: &str, key: &str) -> bool {
     let is_letter = |byte: &u8| *byte != b'_';
     // A leading underscore marks an extension, such as `_name`.

@@ -1,4 +1,5 @@
-//! A constant that is bound to an enum param, or compared with an enum result, is one of its values.
+//! A constant that is bound to an enum param, or compared with an enum result, is one of the
+//! enum's values.
 
 use serde_json::Value as Json;
 
