@@ -4,6 +4,7 @@
 mod log;
 mod peer;
 mod process;
+mod relay;
 mod server;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use log::Log;
 pub use peer::{Peer, example, go_program, loyalty, triggers};
 pub use process::{Process, peak_kib, resident_kib};
+pub use relay::Relay;
 pub use server::{Server, free_port, request};
 
 pub fn workspace() -> &'static Path {
