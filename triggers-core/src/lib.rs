@@ -86,7 +86,7 @@ pub mod client;
 #[cfg(feature = "engine")]
 pub mod engine;
 
-#[cfg(all(feature = "service", feature = "engine"))]
+#[cfg(all(feature = "service", feature = "client"))]
 mod in_process;
 
 #[doc(hidden)]

@@ -142,6 +142,12 @@ impl Limits {
         Ok(Self { breaker_cooldown: BREAKER_COOLDOWN.check("breaker cooldown", cooldown)?, ..self })
     }
 
+    /// An engine's limits, where no call can wait for longer than a whole attempt.
+    #[cfg(feature = "engine")]
+    pub(crate) fn within_budget(self) -> Self {
+        Self { timeout: self.timeout.min(self.attempt_budget), ..self }
+    }
+
     /// How long one call may wait.
     pub fn timeout(&self) -> Duration {
         self.timeout

@@ -2,26 +2,36 @@
 //! its calls through this same code.
 
 mod breaker;
+mod breakers;
+mod calls;
+pub(crate) mod hooks;
 mod inbox;
 mod limits;
+mod line;
+mod lock;
+pub(crate) mod message;
 pub(crate) mod meters;
 pub(crate) mod target;
-pub(crate) mod transport;
+mod targets;
+mod transport;
+mod watchdog;
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
+pub use hooks::Request;
 pub use limits::{Limits, LimitsError};
 
+use self::hooks::Hooks;
 use self::inbox::Inbox;
 use self::meters::Label;
-use self::target::{Target, Wait};
+use self::target::Wait;
+use self::targets::Targets;
 use self::transport::Transport;
-use crate::call_error::{CallError, CallErrorKind};
+use crate::call_error::CallError;
 use crate::lookup::LookupName;
-use crate::manifest::bad_name;
-use crate::nats::{ConnectError, ConnectOptions};
+use crate::nats::{ConnectError, ConnectOptions, Connector};
 use crate::record::{CallableParams, CallableResult};
 
 /// A connection, and the limits on its calls. Cloning it is cheap.
@@ -52,17 +62,16 @@ use crate::record::{CallableParams, CallableResult};
 /// ```
 #[derive(Clone)]
 pub struct Client {
-    pub(crate) transport: Arc<Transport>,
-    pub(crate) limits: Limits,
-    /// By service.
-    targets: Arc<RwLock<BTreeMap<String, TargetsByLookup>>>,
+    pub(crate) targets: Arc<Targets>,
+    pub(crate) hooks: Hooks,
 }
 
-type TargetsByLookup = BTreeMap<String, Arc<Target>>;
-
 impl Client {
-    /// Connects to NATS. `servers` is one URL, or several with commas between. All the clients and
-    /// engines of a process share its breakers.
+    /// Connects to NATS. `servers` is one URL, or several with commas between. The clients and
+    /// engines of a process that have the same servers and the same login share their breakers.
+    ///
+    /// The connection is a task of the runtime that calls this. Calls may be made from anywhere,
+    /// but they time out while that runtime is not running.
     ///
     /// # Errors
     ///
@@ -72,18 +81,42 @@ impl Client {
         options: ConnectOptions,
         limits: Limits,
     ) -> Result<Self, ConnectError> {
-        let inbox = Inbox::open(servers.as_ref(), options, limits.timeout()).await?;
-        Ok(Self::over(Transport::Nats(inbox), limits))
+        let connector = Connector::new(servers.as_ref(), options)?;
+        let system = BuildHasherDefault::<DefaultHasher>::new().hash_one(servers.as_ref());
+        let inbox = Inbox::open(connector, limits.timeout()).await?;
+        Ok(Self::over(Transport::Nats { inbox, system }, limits))
     }
 
-    pub(crate) fn over(transport: Transport, limits: Limits) -> Self {
-        Self { transport: Arc::new(transport), limits, targets: Arc::default() }
+    #[cfg(feature = "service")]
+    pub(crate) fn local(answer: Box<transport::Answerer>, limits: Limits) -> Self {
+        let (timeout, breakers) = (limits.timeout(), Default::default());
+        Self::over(Transport::Local { answer, timeout, breakers }, limits)
     }
 
-    /// Makes one request, and never retries it. `None` is "no such record".
+    fn over(transport: Transport, limits: Limits) -> Self {
+        Self { targets: Arc::new(Targets::new(transport, limits)), hooks: Hooks::default() }
+    }
+
+    /// Has `hook` add lanes and NATS headers to each request of the client that this returns.
+    /// Earlier clones share its connection, but not the hook.
     ///
-    /// The future may be dropped at any time. A lookup's first call takes its metrics' handles, so
-    /// install the recorder before that.
+    /// The hook runs after any earlier ones, in the caller's task and inside the call's span. So it
+    /// can read task-locals, and the current trace.
+    ///
+    /// ```
+    /// # use triggers_core::Client;
+    /// fn for_tenant(client: &Client, tenant: String) -> Client {
+    ///     client.clone().on_request(move |request| request.set_header("tenant", &tenant))
+    /// }
+    /// ```
+    #[must_use = "only the client that this returns has the hook"]
+    pub fn on_request(mut self, hook: impl Fn(&mut Request<'_>) + Send + Sync + 'static) -> Self {
+        self.hooks.push(Arc::new(hook));
+        self
+    }
+
+    /// Makes one request, and never retries it. `None` is "no such record". The future may be
+    /// dropped at any time.
     ///
     /// # Errors
     ///
@@ -96,39 +129,21 @@ impl Client {
     ) -> Result<Option<R>, CallError> {
         let lookup = lookup.into_name();
         let named = |error: CallError| error.in_call_to(service, &lookup);
-        let target = self.target(service, &lookup).map_err(named)?;
-        let result = match params.to_request() {
-            Ok(request) => target.call(request, Wait::Timeout, R::from_reply).await.result,
-            Err(error) => Err(error),
-        };
+        let target = self.targets.get(service, &lookup).map_err(named)?;
+        let called = target.call(params.to_request(), &self.hooks, Wait::Timeout, R::from_reply);
+        let result = called.await.result;
         target.count(Label::of(&result));
         result.map_err(named)
     }
 
-    /// How many calls are waiting for a reply.
+    /// How many calls are waiting for a reply over NATS.
     pub fn pending(&self) -> usize {
-        self.transport.pending()
-    }
-
-    fn target(&self, service: &str, lookup: &str) -> Result<Arc<Target>, CallError> {
-        let targets = self.targets.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(target) = targets.get(service).and_then(|lookups| lookups.get(lookup)) {
-            return Ok(Arc::clone(target));
-        }
-        drop(targets);
-
-        if let Some(violation) = bad_name("service", service).or(bad_name("lookup", lookup)) {
-            return Err(CallError::new(CallErrorKind::InvalidParams, violation.message));
-        }
-        let target = Arc::new(Target::new(service, lookup, &self.transport, self.limits));
-        let mut targets = self.targets.write().unwrap_or_else(PoisonError::into_inner);
-        let lookups = targets.entry(service.to_owned()).or_default();
-        Ok(Arc::clone(lookups.entry(lookup.to_owned()).or_insert(target)))
+        self.targets.transport.pending()
     }
 }
 
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").field("limits", &self.limits).finish_non_exhaustive()
+        f.debug_struct("Client").field("limits", &self.targets.limits).finish_non_exhaustive()
     }
 }

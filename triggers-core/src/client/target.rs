@@ -1,14 +1,19 @@
-//! One lookup as its callers see it: the breaker, the timeout and the metrics around a request.
+//! One lookup as its callers see it: the span, the breaker and the metrics around a request.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
 
 use super::breaker::{Breaker, Level, Permit, Verdict};
+use super::hooks::Hooks;
 use super::limits::Limits;
+use super::lock::lock;
+use super::message::{Message, Unanswered};
 use super::meters::{Label, Meters};
-use super::transport::{Address, Transport, lock};
+use super::transport::{Address, Transport};
 use crate::call_error::{CallError, CallErrorKind};
 
 pub(crate) struct Target {
@@ -16,7 +21,7 @@ pub(crate) struct Target {
     transport: Arc<Transport>,
     breaker: Arc<Mutex<Breaker>>,
     pub(crate) limits: Limits,
-    meters: Meters,
+    meters: Arc<Meters>,
 }
 
 /// How long a call may wait.
@@ -24,8 +29,6 @@ pub(crate) struct Target {
 #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a node has a budget"))]
 pub(crate) enum Wait {
     Timeout,
-    /// An attempt's whole budget, which is shorter than the timeout.
-    WholeBudget(Duration),
     /// What earlier lookups have left of the budget. Running out is not this service's fault.
     RestOfBudget(Duration),
 }
@@ -36,17 +39,22 @@ pub(crate) struct Called<T> {
     pub(crate) waited: Duration,
 }
 
+impl<T> Called<T> {
+    fn unsent(error: CallError) -> Self {
+        Self { result: Err(error), waited: Duration::ZERO }
+    }
+}
+
 impl Target {
-    pub(crate) fn new(
-        service: &str,
-        lookup: &str,
+    pub(super) fn new(
+        address: Address,
         transport: &Arc<Transport>,
         limits: Limits,
+        meters: impl FnOnce(Level) -> Arc<Meters>,
     ) -> Self {
-        let address = Address::new(service, lookup);
-        let (breaker, meters) = (transport.breaker(&address), Meters::new(service, lookup));
-        meters.breaker.set(lock(&breaker).level() as u8);
-        Self { address, transport: Arc::clone(transport), breaker, limits, meters }
+        let breaker = transport.breaker(&address, &limits);
+        let level = lock(&breaker).level();
+        Self { address, transport: Arc::clone(transport), breaker, limits, meters: meters(level) }
     }
 
     /// Whether a call would be refused now. Asking spends no probe.
@@ -57,38 +65,68 @@ impl Target {
     }
 
     pub(crate) fn count(&self, label: Label) {
-        self.meters.results[label as usize].increment(1);
+        self.meters.count(label, Instant::now(), || lock(&self.breaker).level());
     }
 
-    /// Sends `request` unless the breaker is open, and has `read` read the reply. The wait begins
-    /// here, so nothing that the caller did before is charged to the service.
+    /// Makes one call in a span of its own: runs the hooks, sends the request unless the breaker
+    /// is open, and has `read` read the reply.
     pub(crate) async fn call<T>(
         &self,
-        request: Vec<u8>,
+        request: Result<Vec<u8>, CallError>,
+        hooks: &Hooks,
+        wait: Wait,
+        read: impl FnOnce(&[u8]) -> Result<Option<T>, CallError>,
+    ) -> Called<T> {
+        let Address { service, lookup, .. } = &self.address;
+        let span: Span = tracing::info_span!("lookup_call", service, lookup, outcome = Empty);
+        let message = span.in_scope(|| hooks.apply(service, lookup, request?));
+        let called = match message {
+            Ok(message) => self.send(message, wait, read).instrument(span.clone()).await,
+            Err(error) => Called::unsent(error),
+        };
+        let label = match (Label::of(&called.result), wait) {
+            (Label::Timeout, Wait::RestOfBudget(_)) => Label::BudgetExhausted,
+            (label, _) => label,
+        };
+        span.record("outcome", label.as_str());
+        called
+    }
+
+    /// The wait begins here, so nothing that the caller did before is charged to the service.
+    async fn send<T>(
+        &self,
+        message: Message,
         wait: Wait,
         read: impl FnOnce(&[u8]) -> Result<Option<T>, CallError>,
     ) -> Called<T> {
         let start = Instant::now();
         let Some(permit) = self.with_breaker(|breaker| breaker.admit(start, &self.limits)) else {
-            return Called {
-                result: Err(CallErrorKind::BreakerOpen.into()),
-                waited: Duration::ZERO,
-            };
+            return Called::unsent(CallErrorKind::BreakerOpen.into());
         };
         let mut report = Report { target: self, permit, verdict: Verdict::None, at: start };
 
-        let reply = self.transport.request(&self.address, request, start + self.limits.timeout());
-        let reply = match wait {
-            Wait::Timeout => reply.await,
-            Wait::WholeBudget(wait) | Wait::RestOfBudget(wait) => timeout_at(start + wait, reply)
+        let delivery = self.transport.request(&self.address, message);
+        let delivery = match wait {
+            Wait::Timeout => delivery.await,
+            Wait::RestOfBudget(rest) => timeout_at(start + rest, delivery)
                 .await
-                .unwrap_or_else(|_| Err(CallErrorKind::Timeout.into())),
+                .unwrap_or_else(|_| Err(Unanswered::on_our_side(CallErrorKind::Timeout))),
         };
         report.at = Instant::now();
-        let (result, waited) = (reply.and_then(|reply| read(&reply)), report.at - start);
-        report.verdict = verdict(&result, wait);
-        if !matches!(&result, Err(error) if error.kind() == CallErrorKind::InvalidParams) {
-            self.meters.duration.record(waited);
+        let result = match delivery {
+            Ok(reply) => {
+                let result = read(&reply);
+                report.verdict = verdict_on_reply(&result);
+                result
+            }
+            Err(Unanswered { error, is_services_fault }) => {
+                report.verdict = if is_services_fault { Verdict::Down } else { Verdict::None };
+                Err(error)
+            }
+        };
+        let waited = report.at - start;
+        if !matches!(Label::of(&result), Label::InvalidParams) {
+            self.meters.record(waited, report.at, || lock(&self.breaker).level());
         }
         Called { result, waited }
     }
@@ -97,7 +135,7 @@ impl Target {
         let mut breaker = lock(&self.breaker);
         let (before, result, after) = (breaker.level(), step(&mut breaker), breaker.level());
         if after != before {
-            self.meters.breaker.set(after as u8);
+            self.meters.show_breaker(after);
             drop(breaker);
             let Address { service, lookup, .. } = &self.address;
             match (before, after) {
@@ -110,19 +148,12 @@ impl Target {
     }
 }
 
-/// The breaker is shared by every tenant and every flow, so it counts only what would have failed
-/// for any of them. An error reply, or fields that only this caller misses, show a service that is
-/// up.
-fn verdict<T>(result: &Result<Option<T>, CallError>, wait: Wait) -> Verdict {
-    match result.as_ref().map_err(CallError::kind) {
-        Ok(_) | Err(CallErrorKind::Service | CallErrorKind::UnexpectedFields) => Verdict::Up,
-        Err(CallErrorKind::Timeout) if matches!(wait, Wait::RestOfBudget(_)) => Verdict::None,
-        Err(
-            CallErrorKind::Timeout | CallErrorKind::NoResponder | CallErrorKind::MalformedReply,
-        ) => Verdict::Down,
-        Err(CallErrorKind::InvalidParams | CallErrorKind::Denied | CallErrorKind::BreakerOpen) => {
-            Verdict::None
-        }
+/// The breaker is shared by every tenant and every flow. An error reply, or fields that only this
+/// caller misses, show a service that is up.
+fn verdict_on_reply<T>(result: &Result<Option<T>, CallError>) -> Verdict {
+    match result {
+        Err(error) if error.kind() == CallErrorKind::MalformedReply => Verdict::Down,
+        _ => Verdict::Up,
     }
 }
 

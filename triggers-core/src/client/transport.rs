@@ -1,33 +1,32 @@
 //! Carries one request and its reply, over NATS or in process.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
 
 use async_nats::Subject;
-use bytes::Bytes;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::timeout;
 
 use super::breaker::Breaker;
+use super::breakers::Breakers;
 use super::inbox::Inbox;
-use crate::call_error::{CallError, CallErrorKind};
+use super::limits::Limits;
+use super::lock::lock;
+use super::message::{Delivery, Message, Unanswered};
+use crate::call_error::CallErrorKind;
 use crate::nats;
 
-/// Nothing that runs under our locks can panic halfway through a change.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// By subject, which is to say by service and lookup.
-type Breakers = Mutex<BTreeMap<String, Arc<Mutex<Breaker>>>>;
-
 /// Starts a request to a service and a lookup, if there is such a lookup.
-type Answerer = dyn Fn(&str, &str, Vec<u8>) -> Option<JoinHandle<Vec<u8>>> + Send + Sync;
+pub(super) type Answerer = dyn Fn(&str, &str, Message) -> Option<JoinHandle<Vec<u8>>> + Send + Sync;
 
-pub(crate) enum Transport {
-    Nats(Inbox),
-    #[cfg_attr(not(all(feature = "service", feature = "engine")), expect(dead_code))]
-    Local(Box<Answerer>, Breakers),
+pub(super) enum Transport {
+    Nats {
+        inbox: Inbox,
+        /// Tells one NATS system from another.
+        system: u64,
+    },
+    #[cfg_attr(not(feature = "service"), expect(dead_code))]
+    Local { answer: Box<Answerer>, timeout: Duration, breakers: Mutex<Breakers> },
 }
 
 pub(super) struct Address {
@@ -44,32 +43,30 @@ impl Address {
 }
 
 impl Transport {
-    pub(super) fn breaker(&self, address: &Address) -> Arc<Mutex<Breaker>> {
-        static PROCESS_WIDE: Breakers = Mutex::new(BTreeMap::new());
-        let breakers = if let Self::Local(_, own) = self { own } else { &PROCESS_WIDE };
-        Arc::clone(lock(breakers).entry(address.subject.to_string()).or_default())
+    pub(super) fn breaker(&self, address: &Address, limits: &Limits) -> Arc<Mutex<Breaker>> {
+        static PROCESS_WIDE: LazyLock<Mutex<Breakers>> = LazyLock::new(Mutex::default);
+        let (breakers, system) = match self {
+            Self::Nats { system, .. } => (&*PROCESS_WIDE, *system),
+            Self::Local { breakers, .. } => (breakers, 0),
+        };
+        lock(breakers).get(system, &address.subject, limits)
     }
 
     pub(super) fn pending(&self) -> usize {
-        if let Self::Nats(inbox) = self { inbox.pending() } else { 0 }
+        if let Self::Nats { inbox, .. } = self { inbox.pending() } else { 0 }
     }
 
-    /// It leaves nothing behind if it is dropped. `timeout` is when the client's usual timeout
-    /// ends, counted from now.
-    pub(super) async fn request(
-        &self,
-        address: &Address,
-        body: Vec<u8>,
-        timeout: Instant,
-    ) -> Result<Bytes, CallError> {
+    /// It ends by the client's timeout, and leaves nothing behind if it is dropped.
+    pub(super) async fn request(&self, address: &Address, message: Message) -> Delivery {
         match self {
-            Self::Nats(inbox) => inbox.request(&address.subject, body, timeout).await,
-            Self::Local(answer, _) => {
-                let task = answer(&address.service, &address.lookup, body);
-                match timeout_at(timeout, task.ok_or(CallErrorKind::NoResponder)?).await {
+            Self::Nats { inbox, .. } => inbox.request(&address.subject, message).await,
+            Self::Local { answer, timeout: wait, .. } => {
+                let no_responder = || Unanswered::by_service(CallErrorKind::NoResponder);
+                let task = answer(&address.service, &address.lookup, message);
+                match timeout(*wait, task.ok_or_else(no_responder)?).await {
                     Ok(Ok(reply)) => Ok(reply.into()),
-                    Ok(Err(_cancelled)) => Err(CallErrorKind::NoResponder.into()),
-                    Err(_) => Err(CallErrorKind::Timeout.into()),
+                    Ok(Err(_cancelled)) => Err(no_responder()),
+                    Err(_) => Err(Unanswered::by_service(CallErrorKind::Timeout)),
                 }
             }
         }

@@ -9,7 +9,6 @@ use crate::binding::{
     param_undeclared, types_of,
 };
 use crate::client::Client;
-use crate::client::target::Target;
 use crate::flow::{Analysis, Source};
 use crate::manifest::{self, BuildError, Declaration, Field, Violation};
 use crate::wire::dynamic::Slot;
@@ -108,12 +107,8 @@ fn node(id: &str, callee: Callee<'_>, params: Vec<(Slot, Source)>, client: &Clie
     let results: Vec<_> = slots(&callee.declaration.result_fields).collect();
     Node {
         id: id.to_owned(),
-        target: Target::new(
-            callee.service,
-            &callee.declaration.name,
-            &client.transport,
-            client.limits,
-        ),
+        target: client.targets.with_own_labels(callee.service, &callee.declaration.name),
+        hooks: client.hooks.clone(),
         params,
         merged_names: results
             .iter()

@@ -16,7 +16,7 @@ pub use node::Node;
 pub use outcome::{Degraded, NodeEvent, Outcome, Port};
 pub use pins::Pins;
 
-use crate::client::Client;
+use crate::client::{Client, Request};
 pub use crate::client::{Limits, LimitsError};
 use crate::flow::Analysis;
 use crate::manifest::BuildError;
@@ -40,11 +40,17 @@ impl Engine {
         options: ConnectOptions,
         limits: Limits,
     ) -> Result<Self, ConnectError> {
-        Ok(Self { client: Client::connect(servers, options, limits).await? })
+        Ok(Self { client: Client::connect(servers, options, limits.within_budget()).await? })
+    }
+
+    /// Has `hook` add lanes and headers to each request, as [`Client::on_request`] does. It applies
+    /// to the nodes that are built from the engine that this returns.
+    #[must_use]
+    pub fn on_request(self, hook: impl Fn(&mut Request<'_>) + Send + Sync + 'static) -> Self {
+        Self { client: self.client.on_request(hook) }
     }
 
     /// Builds the lookup node with this id from a flow, with its bindings and its fields' types.
-    /// It takes its metrics' handles now, so install the recorder first.
     ///
     /// # Errors
     ///
@@ -53,8 +59,7 @@ impl Engine {
         build::from_flow(flow, id, &self.client)
     }
 
-    /// Builds a node from its parts, for a host that keeps flows in a form of its own. It takes its
-    /// metrics' handles now, so install the recorder first.
+    /// Builds a node from its parts, for a host that keeps flows in a form of its own.
     ///
     /// # Errors
     ///
@@ -65,7 +70,7 @@ impl Engine {
 
     /// Starts one walk of a flow, with a whole budget for its lookups.
     pub fn attempt(&self) -> Attempt {
-        Attempt::new(self.client.limits.attempt_budget())
+        Attempt::new(self.client.targets.limits.attempt_budget())
     }
 
     /// How many calls are waiting for a reply over NATS.

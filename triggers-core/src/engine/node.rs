@@ -10,6 +10,7 @@ use super::binding::Record;
 use super::outcome::{Degraded, Outcome};
 use super::pins::Pins;
 use crate::CallErrorKind;
+use crate::client::hooks::Hooks;
 use crate::client::target::{Called, Target, Wait};
 use crate::flow::Source;
 use crate::wire::dynamic::{Slot, Values, check_reply, encode_found, encode_request};
@@ -18,6 +19,7 @@ use crate::wire::dynamic::{Slot, Values, check_reply, encode_found, encode_reque
 pub struct Node {
     pub(super) id: String,
     pub(super) target: Target,
+    pub(super) hooks: Hooks,
     pub(super) params: Vec<(Slot, Source)>,
     pub(super) results: Vec<Slot>,
     /// Each result's name on the record.
@@ -66,11 +68,11 @@ impl Node {
         let wait = match attempt.remaining() {
             left if left.is_zero() => return Err(Outcome::Degraded(Degraded::BudgetExhausted)),
             left if left >= self.target.limits.timeout() => Wait::Timeout,
-            left if attempt.spent.is_zero() => Wait::WholeBudget(left),
             left => Wait::RestOfBudget(left),
         };
         let read = |reply: &[u8]| check_reply(reply, &self.results);
-        let Called { result, waited } = self.target.call(request, wait, read).await;
+        let Called { result, waited } =
+            self.target.call(Ok(request), &self.hooks, wait, read).await;
         attempt.spent += waited;
         match (result, wait) {
             (Ok(Some(values)), _) => Ok(values),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::call_error::{CallError, CallErrorKind};
-use crate::client::meters::{LABELS, Label};
+use crate::client::meters::Label;
 
 /// How a node's run ended. No text in it shows a param's value, though a service's own error may.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Outcome {
 
     /// The `result` label of `triggers_v2_lookup_results_total`, such as `not_found`.
     pub fn label(&self) -> &'static str {
-        LABELS[self.metric() as usize]
+        self.metric().as_str()
     }
 
     pub(super) fn metric(&self) -> Label {

@@ -4,12 +4,15 @@ mod bindings;
 mod client;
 mod flow_node;
 mod golden;
+mod in_process;
 mod limits;
 mod meters;
 mod over_nats;
 mod pins;
 mod replies;
+mod runtimes;
 mod time;
+mod traces;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -19,8 +22,10 @@ use serde_json::{Value, json};
 use testkit::Server;
 use triggers_core::engine::{Binding, Engine, Limits, Node, NodeSpec, Outcome, Pins, Record};
 use triggers_core::manifest::Declaration;
-use triggers_core::nats::ConnectOptions;
-use triggers_core::{Answer, LookupError, LookupParams, LookupResult, Service};
+use triggers_core::nats::{ConnectOptions, subject};
+use triggers_core::{
+    Answer, CallError, Client, Lookup, LookupError, LookupParams, LookupResult, Service,
+};
 
 #[derive(LookupParams)]
 #[manifest(callable)]
@@ -35,6 +40,8 @@ struct Told {
     call: usize,
     note: Option<String>,
 }
+
+const ASK: Lookup<Ask, Told> = Lookup::new("ask");
 
 /// The service `test`, whose lookup `ask` waits `ms` and then does `what` it is told.
 struct Fixture {
@@ -51,6 +58,7 @@ impl Fixture {
             match &*what {
                 "absent" => Ok(None),
                 "error" => Err(LookupError::public("no such tenant")),
+                "sold out" => Err(LookupError::coded("sold_out", format!("\"{ms}\""))),
                 _ => Ok(Some(Told { call, note: (what == "note").then_some(what) })),
             }
         }
@@ -88,6 +96,24 @@ fn limits(vars: &[(&str, &str)]) -> Limits {
 async fn connect(server: &Server, vars: &[(&str, &str)]) -> Engine {
     let limits = limits(&[&[("TIMEOUT_MS", "1000"), ("ATTEMPT_BUDGET_MS", "1000")], vars].concat());
     Engine::connect(server.url(), ConnectOptions::new(), limits).await.unwrap()
+}
+
+/// A client with the longest timeout, unless `vars` gives another.
+async fn connect_client(url: &str, vars: &[(&str, &str)]) -> Client {
+    let limits = limits(&[&[("TIMEOUT_MS", "1000")], vars].concat());
+    Client::connect(url, ConnectOptions::new(), limits).await.unwrap()
+}
+
+async fn ask(client: &Client, what: &str, ms: u64) -> Result<Option<Told>, CallError> {
+    client.call("test", ASK, &Ask { what: what.to_owned(), ms }).await
+}
+
+/// A subscription to `service`'s lookup `ask`, which the server is known to have.
+async fn silent_responder(server: &Server, service: &str) -> async_nats::Subscriber {
+    let client = server.client().await;
+    let requests = client.subscribe(subject(service, "ask")).await.unwrap();
+    client.request("round.trip", "".into()).await.unwrap_err();
+    requests
 }
 
 /// A node that binds each param to the field of that name, and has its id as its `lookup_ref`.

@@ -9,7 +9,7 @@ use triggers_core::Manifest;
 use triggers_core::engine::{Degraded, Engine, Limits, Outcome};
 use triggers_core::nats::{ConnectOptions, subject};
 
-use crate::{Fixture, connect, node, run};
+use crate::{Fixture, connect, node, run, silent_responder};
 
 const NO_RESPONDER: Outcome = Outcome::Degraded(Degraded::NoResponder);
 const NEVER_TRIP: (&str, &str) = ("BREAKER_TRIP", "1000000");
@@ -89,9 +89,7 @@ async fn a_denied_inbox_fails_at_start_up() {
 #[tokio::test]
 async fn a_hundred_thousand_timed_out_or_cancelled_calls_leave_nothing_pending() {
     let server = Server::start();
-    let silent = server.client().await;
-    let _never_read = silent.subscribe(subject("silent", "ask")).await.unwrap();
-    silent.request("round.trip", "".into()).await.unwrap_err();
+    let _never_read = silent_responder(&server, "silent").await;
     let engine = connect(&server, &[("TIMEOUT_MS", "20"), NEVER_TRIP]).await;
     let node = Fixture::new(&[]).node_in(&engine, "silent", "n");
 
