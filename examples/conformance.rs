@@ -1,5 +1,7 @@
 //! The lookups that `triggers parity live` calls, as docs/parity.md specifies them.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use triggers_core::{Answer, LookupParams, LookupResult, Service};
@@ -48,8 +50,52 @@ struct Pause {
     ms: u64,
 }
 
+#[derive(LookupParams, LookupResult)]
+struct Renamed {
+    #[manifest(rename = "from")]
+    origin: String,
+    tenant_name: String,
+}
+
+#[derive(LookupParams)]
+struct SkippedParams {
+    #[manifest(skip)]
+    note: String,
+}
+
+#[derive(LookupResult)]
+struct Seen {
+    seen: String,
+    #[manifest(skip)]
+    _secret: &'static str,
+}
+
+#[derive(LookupParams)]
+struct RunId {
+    id: String,
+}
+
+#[derive(LookupResult)]
+struct Runs {
+    runs: u64,
+}
+
+#[derive(LookupResult)]
+struct Declared {
+    manifest: &'static str,
+    #[serde(rename(serialize = "written_name"))]
+    own_name: bool,
+}
+
+static MANIFEST: OnceLock<String> = OnceLock::new();
+static RUNS: Mutex<BTreeMap<String, u64>> = Mutex::new(BTreeMap::new());
+
 async fn absent(_: NoParams) -> Answer<NeverSent> {
     Ok(None)
+}
+
+async fn declared(_: NoParams) -> Answer<Declared> {
+    Ok(MANIFEST.get().map(|manifest| Declared { manifest, own_name: true }))
 }
 
 async fn echo<P>(params: P) -> Answer<P> {
@@ -58,6 +104,13 @@ async fn echo<P>(params: P) -> Answer<P> {
 
 async fn error(_: NoParams) -> Answer<NeverSent> {
     Err("conformance-secret".into())
+}
+
+async fn fails_once(RunId { id }: RunId) -> Answer<Runs> {
+    let mut counts = RUNS.lock().expect("nothing panics while it counts");
+    let runs = counts.entry(id).or_default();
+    *runs += 1;
+    if *runs == 1 { Err("the first run fails".into()) } else { Ok(Some(Runs { runs: *runs })) }
 }
 
 async fn optional(OptionalParams { present }: OptionalParams) -> Answer<Optionals> {
@@ -70,6 +123,10 @@ async fn optional(OptionalParams { present }: OptionalParams) -> Answer<Optional
     }))
 }
 
+async fn skipped(params: SkippedParams) -> Answer<Seen> {
+    Ok(Some(Seen { seen: params.note, _secret: "conformance-secret" }))
+}
+
 async fn sleep(params: Pause) -> Answer<Pause> {
     tokio::time::sleep(Duration::from_millis(params.ms)).await;
     Ok(Some(params))
@@ -79,11 +136,16 @@ async fn sleep(params: Pause) -> Answer<Pause> {
 async fn main() -> anyhow::Result<()> {
     let service = Service::builder("conformance_rust")
         .lookup("conformance_absent", absent)
+        .lookup("conformance_declared", declared)
         .lookup("conformance_echo", echo::<Scalars>)
         .lookup("conformance_error", error)
+        .lookup("conformance_fails_once", fails_once)
         .lookup("conformance_numbers", echo::<Numbers>)
         .lookup("conformance_optional", optional)
+        .lookup("conformance_renamed", echo::<Renamed>)
+        .lookup("conformance_skipped", skipped)
         .lookup("conformance_sleep", sleep)
         .build()?;
+    MANIFEST.get_or_init(|| service.manifest().to_string());
     examples::run(&service, &[]).await
 }

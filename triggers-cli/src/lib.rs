@@ -22,7 +22,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+pub use self::files::Source;
 use self::files::git::Checkout;
+pub use self::parity::judge_reports;
 use self::report::{Format, Report};
 
 /// Call a lookup, check a flow before release, and keep contracts from breaking or drifting

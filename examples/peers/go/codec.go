@@ -1,6 +1,7 @@
 package triggers
 
 import (
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,14 +45,16 @@ func decoder[P any](params []field) func([]byte) (P, error) {
 }
 
 // encoder gives a value that marshals as the declared fields. A struct whose own tags give every
-// name is that value already.
+// name is that value already, unless it has a MarshalJSON or a MarshalText.
 func encoder[R any](fields []field) func(R) any {
 	isTagged := true
 	for _, f := range fields {
 		tag := f.source.Tag.Get("json")
 		isTagged = isTagged && tag != "" && tag[0] != ','
 	}
-	if isTagged {
+	_, writesJSON := any(*new(R)).(json.Marshaler)
+	_, writesText := any(*new(R)).(encoding.TextMarshaler)
+	if isTagged && !writesJSON && !writesText {
 		return func(result R) any { return result }
 	}
 	tagged := twin(fields, func(t reflect.Type) reflect.Type { return t })

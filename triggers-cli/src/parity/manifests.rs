@@ -3,144 +3,228 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 use triggers_core::Manifest;
-use triggers_core::manifest::{Declaration, Field};
+use triggers_core::manifest::{Declaration, Field, FieldDetails};
 
-use crate::files::{self, Document, MisspelledKey, Places, Source, misspelled_keys};
+use super::keys::{self, OtherKey};
+use crate::files::{self, Document, Places, Source};
 use crate::report::{Finding, Report, Severity, counted};
 use crate::wire_names::is_snake_case;
 
-/// What one manifest says at each place, such as `presence.params.id`, by that place's parts.
-type Facts = BTreeMap<Vec<String>, String>;
+/// The parts of a place such as `presence.params.id`.
+type Place = Vec<String>;
+
+/// What one manifest says at each place.
+type Facts = BTreeMap<Place, String>;
 
 const ABSENT: &str = "(absent)";
 
+/// One of the manifests that are compared.
+struct Side<'a> {
+    name: &'a str,
+    document: &'a Document<'a>,
+    places: Places<'a>,
+    manifest: Manifest,
+    other_keys: BTreeSet<OtherKey>,
+}
+
+/// A place where the manifests disagree.
+struct Difference {
+    place: Place,
+    /// What each side says.
+    cells: Vec<String>,
+    /// The side that the finding points at.
+    culprit: usize,
+}
+
 pub fn run(paths: &[PathBuf]) -> Result<Report> {
-    let mut report = Report::default();
-    let (mut names, mut facts, mut orders) = (Vec::new(), Vec::new(), Vec::new());
-    for path in paths {
-        let source = Source::read(path)?;
-        let manifest = source.manifest()?;
-        let document = Document::parse(&source)?;
-        report.findings.extend(document.point(faults(&manifest, &document.json)));
-        facts.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(facts_of)));
-        orders.push(Facts::from_iter(manifest.runtime_lookups.iter().flat_map(orders_of)));
-        names.push(source.name);
+    let sources: Vec<_> = paths.iter().map(|path| Source::read(path)).collect::<Result<_>>()?;
+    let documents: Vec<_> = sources.iter().map(Document::parse).collect::<Result<_>>()?;
+    let sides: Vec<_> = documents.iter().map(Side::read).collect::<Result<_>>()?;
+
+    // Each side's findings, with the value that each is about.
+    let mut found: Vec<_> = sides.iter().map(Side::faults).collect();
+    let violations =
+        found.iter().flatten().filter(|(it, _)| it.severity == Severity::Error).count();
+
+    // An engine reads one key, so SDKs that disagree on it cannot all be right.
+    let keys_differ = sides.iter().any(|side| side.other_keys != sides[0].other_keys);
+    for (side, found) in sides.iter().zip(&mut found) {
+        for key in &side.other_keys {
+            let mut finding = key.finding(side.name);
+            if keys_differ {
+                finding.severity = Severity::Error;
+                finding.message += ", and the manifests do not all use that key";
+            }
+            found.push((finding, &side.document.json));
+        }
     }
 
-    let violations = report.count(Severity::Error);
-    let mut add = |severity, code, place: String, cells: Vec<&str>| {
-        let sides: Vec<_> =
-            names.iter().zip(&cells).map(|(name, cell)| format!("{name} has {cell}")).collect();
-        let finding =
-            Finding::new(severity, code, format!("{place} differs: {}", sides.join("; ")));
-        report.findings.push(finding.with("place", &place).with("values", &cells));
-        report.row([&*place].into_iter().chain(cells));
+    let mut report = Report::default();
+    let mut add = |severity, code, subject: String, difference: Difference| {
+        let Difference { place, cells, culprit } = difference;
+        let said = sides.iter().zip(&cells).map(|(side, cell)| format!("{} has {cell}", side.name));
+        let message = format!("{subject} differs: {}", Vec::from_iter(said).join("; "));
+        let finding = Finding::new(severity, code, message).with("place", &subject);
+        found[culprit].push((finding.with("values", &cells), sides[culprit].value_at(&place)));
+        report.row([subject].into_iter().chain(cells));
     };
-    let mut differing_lookups = Vec::new();
-    for (place, cells) in differences(&facts) {
-        differing_lookups.push(&place[0]);
-        add(Severity::Error, "parity_mismatch", place.join("."), cells);
+    // A manifest that lacks a lookup has no say on its fields.
+    let has_lookup =
+        |facts: &Facts, place: &Place| place.len() == 1 || facts.contains_key(&place[..1]);
+    let mut differing_lookups = BTreeSet::new();
+    for difference in differences(&sides, declared, has_lookup) {
+        differing_lookups.insert(difference.place[0].clone());
+        add(Severity::Error, "parity_mismatch", difference.place.join("."), difference);
+    }
+    // Only this SDK writes details, so a manifest with none says nothing about a field's values.
+    for difference in differences(&sides, details, Facts::contains_key) {
+        let subject = format!("the meaning of {}", difference.place.join("."));
+        add(Severity::Error, "parity_mismatch", subject, difference);
     }
     // Fields are matched by name everywhere, so their order is only a sign of drift.
-    for (place, cells) in differences(&orders)
-        .filter(|(place, _)| differing_lookups.binary_search(&&place[0]).is_err())
-    {
-        add(Severity::Warning, "parity_order", format!("the order of {}", place.join(".")), cells);
+    for difference in differences(&sides, orders, Facts::contains_key) {
+        if !differing_lookups.contains(&difference.place[0]) {
+            let subject = format!("the order of {}", difference.place.join("."));
+            add(Severity::Warning, "parity_order", subject, difference);
+        }
     }
 
+    for (side, found) in sides.iter().zip(found) {
+        report.findings.extend(side.document.point(found));
+    }
     if !report.table.is_empty() {
+        let names = sides.iter().map(|side| side.name.to_owned());
         report.table.insert(0, [String::new()].into_iter().chain(names).collect());
     }
-    let differences = report.count(Severity::Error) - violations;
     report.summary = format!(
         "{} compared: {}, {} of the contract",
         counted(paths.len(), "manifest"),
-        counted(differences, "difference"),
+        counted(report.count(Severity::Error) - violations, "difference"),
         counted(violations, "violation")
     );
     Ok(report)
 }
 
-/// What is wrong with one manifest, whatever the others say.
-fn faults<'a>(manifest: &Manifest, json: &'a Value) -> Vec<(Finding, &'a Value)> {
-    let (places, mut faults) = (Places::of(json), Vec::new());
-    for violation in files::violations(manifest) {
-        let at = places.lookup_or_field(&violation.place).unwrap_or(json);
-        faults.push((Finding::error(violation.code, violation.message), at));
-    }
-    for MisspelledKey { written, expected, value } in misspelled_keys(json) {
-        let message =
-            format!("the contract has no key {written:?}, so an engine would not read it");
-        faults.push((
-            Finding::error("key_misspelled", message).help(format!("write `{expected}`")),
-            value,
-        ));
-    }
-    for lookup in &manifest.runtime_lookups {
-        let fields = lists(lookup)
-            .into_iter()
-            .flat_map(|(list, fields)| fields.iter().map(move |field| (list, &field.name)));
-        for (list, name) in fields.filter(|(_, name)| !is_snake_case(name)) {
-            let message = format!(
-                "lookup {:?} has the field {name:?}, which Go can declare and Python refuses",
-                lookup.name
-            );
-            let warning = Finding::new(Severity::Warning, "key_not_snake_case", message);
-            let at = places.field(&format!("{}.{list}.{name}", lookup.name)).unwrap_or(json);
-            faults.push((warning.help("give it a name in snake_case"), at));
+impl<'a> Side<'a> {
+    fn read(document: &'a Document<'a>) -> Result<Self> {
+        let (name, mut manifest) = (&*document.source.name, document.source.manifest()?);
+        let other_keys = keys::adopt_lists(&mut manifest);
+        if let Some(unread) = other_keys.iter().find(|key| matches!(key, OtherKey::Unread(_))) {
+            let Finding { message, help, .. } = unread.finding(name);
+            bail!(help.into_iter().fold(Finding::failure(message), Finding::help));
         }
+        Ok(Self { name, document, places: Places::of(&document.json), manifest, other_keys })
     }
-    faults
+
+    /// The field at `place`, or else its lookup, or else the whole manifest.
+    fn value_at(&self, place: &[String]) -> &'a Value {
+        let field = self.places.field(&place.join("."));
+        field.or_else(|| self.places.lookup_or_field(&place[0])).unwrap_or(&self.document.json)
+    }
+
+    /// What is wrong with this manifest, whatever the others say.
+    fn faults(&self) -> Vec<(Finding, &'a Value)> {
+        let json = &self.document.json;
+        let mut faults = keys::faults(self.name, json);
+        for violation in files::violations(&self.manifest) {
+            let value = self.places.lookup_or_field(&violation.place).unwrap_or(json);
+            faults.push((Finding::error(violation.code, violation.message), value));
+        }
+        for (place, field) in self.manifest.runtime_lookups.iter().flat_map(fields) {
+            if !is_snake_case(&field.name) {
+                let message = format!(
+                    "lookup {:?} has the field {:?}, which Python refuses",
+                    place[0], field.name
+                );
+                let warning = Finding::new(Severity::Warning, "key_not_snake_case", message);
+                faults.push((warning.help("give it a name in snake_case"), self.value_at(&place)));
+            }
+        }
+        faults
+    }
 }
 
-/// Each place where the manifests disagree. One that lacks a lookup has no say on its fields.
-fn differences(all: &[Facts]) -> impl Iterator<Item = (&Vec<String>, Vec<&str>)> {
-    let places = BTreeSet::from_iter(all.iter().flat_map(Facts::keys));
-    places.into_iter().filter_map(move |place| {
-        let cells: Vec<_> =
-            all.iter().map(|facts| facts.get(place).map_or(ABSENT, String::as_str)).collect();
-        let mut voices = all
-            .iter()
-            .zip(&cells)
-            .filter(|(facts, _)| place.len() == 1 || facts.contains_key(&place[..1]))
-            .map(|(_, cell)| cell);
-        let first = voices.next();
-        voices.any(|cell| Some(cell) != first).then_some((place, cells.clone()))
-    })
+/// Each place where the sides that have a say disagree.
+fn differences(
+    sides: &[Side<'_>],
+    facts_of: fn(&Manifest) -> Facts,
+    has_a_say: impl Fn(&Facts, &Place) -> bool,
+) -> Vec<Difference> {
+    let all: Vec<_> = sides.iter().map(|side| facts_of(&side.manifest)).collect();
+    let mut differences = Vec::new();
+    for place in BTreeSet::from_iter(all.iter().flat_map(Facts::keys)) {
+        let said = |side: usize| all[side].get(place);
+        let mut voices = (0..all.len()).filter(|&side| has_a_say(&all[side], place));
+        let Some(first) = voices.next() else { continue };
+        let Some(other) = voices.find(|&side| said(side) != said(first)) else { continue };
+        let cell = |side| said(side).map_or(ABSENT, String::as_str).to_owned();
+        differences.push(Difference {
+            place: place.clone(),
+            cells: (0..all.len()).map(cell).collect(),
+            culprit: if said(other).is_some() { other } else { first },
+        });
+    }
+    differences
 }
 
 fn lists(lookup: &Declaration) -> [(&str, &[Field]); 2] {
     [("params", &lookup.params), ("result_fields", &lookup.result_fields)]
 }
 
-fn facts_of(lookup: &Declaration) -> Vec<(Vec<String>, String)> {
-    let with = |fact: String, extra: &Map<String, Value>| {
+fn fields(lookup: &Declaration) -> impl Iterator<Item = (Place, &Field)> {
+    lists(lookup).into_iter().flat_map(move |(list, fields)| {
+        fields.iter().map(move |field| (place(&[&lookup.name, list, &field.name]), field))
+    })
+}
+
+fn place(parts: &[&str]) -> Place {
+    parts.iter().map(|&part| part.to_owned()).collect()
+}
+
+fn declared(manifest: &Manifest) -> Facts {
+    let with_extra = |fact: String, extra: &Map<String, Value>| {
         if extra.is_empty() { fact } else { format!("{fact} {}", json!(extra)) }
     };
-    let mut facts = vec![(vec![lookup.name.clone()], with("the lookup".to_owned(), &lookup.extra))];
-    for (list, fields) in lists(lookup) {
-        let fact = |field: &Field| {
-            with(
-                format!("{}{}", if field.required { "" } else { "optional " }, field.ty),
-                &field.extra,
-            )
-        };
-        facts.extend(fields.iter().map(|field| {
-            (vec![lookup.name.clone(), list.to_owned(), field.name.clone()], fact(field))
-        }));
+    let mut facts = Facts::new();
+    for lookup in &manifest.runtime_lookups {
+        facts.insert(place(&[&lookup.name]), with_extra("the lookup".to_owned(), &lookup.extra));
+        for (place, field) in fields(lookup) {
+            let ty = format!("{}{}", if field.required { "" } else { "optional " }, field.ty);
+            facts.insert(place, with_extra(ty, &field.extra));
+        }
     }
     facts
 }
 
-fn orders_of(lookup: &Declaration) -> impl Iterator<Item = (Vec<String>, String)> {
-    let order = |(list, fields): (&str, &[Field])| {
-        (
-            vec![lookup.name.clone(), list.to_owned()],
-            fields.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", "),
-        )
-    };
-    lists(lookup).map(order).into_iter().chain([(vec![lookup.name.clone()], String::new())])
+fn details(manifest: &Manifest) -> Facts {
+    let mut facts = Facts::new();
+    for (lookup, details) in &manifest.field_details {
+        for (list, fields) in
+            [("params", &details.params), ("result_fields", &details.result_fields)]
+        {
+            for (name, details) in fields {
+                // Nothing reads an enum's values by position.
+                let mut sorted = details.clone();
+                sorted.values.sort_by_cached_key(Value::to_string);
+                if sorted != FieldDetails::default() {
+                    facts.insert(place(&[lookup, list, name]), json!(sorted).to_string());
+                }
+            }
+        }
+    }
+    facts
+}
+
+fn orders(manifest: &Manifest) -> Facts {
+    let mut facts = Facts::new();
+    for lookup in &manifest.runtime_lookups {
+        for (list, fields) in lists(lookup) {
+            let names = Vec::from_iter(fields.iter().map(|field| &*field.name));
+            facts.insert(place(&[&lookup.name, list]), names.join(", "));
+        }
+    }
+    facts
 }

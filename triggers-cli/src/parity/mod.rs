@@ -1,14 +1,16 @@
 //! `triggers parity`.
 
 mod declarations;
+mod keys;
 mod live;
-mod live_cases;
 mod manifests;
+mod section;
 mod suite;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+pub use declarations::judge_reports;
 
 use crate::connection::{Connection, block_on};
 use crate::language::Language;

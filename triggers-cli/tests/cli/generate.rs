@@ -56,8 +56,8 @@ fn manifests(is_any_case: bool) -> Vec<Value> {
                 "name": name, "params": params, "result_fields": result,
             })
         };
-        let mut manifest =
-            json!({"runtime_lookups": Vec::from_iter(lookups.into_iter().map(lookup))});
+        let lookups = Vec::from_iter(lookups.into_iter().map(lookup));
+        let mut manifest = json!({"supports_nodes": ["lookup"], "runtime_lookups": lookups});
         if is_named {
             manifest["service"] = "players".into();
         }

@@ -9,13 +9,31 @@ use crate::Project;
 
 impl Project {
     /// Copies the files of a folder of this repository, but not its subfolders.
-    fn copy(&self, from: &str, to: &str) {
+    pub fn copy(&self, from: &str, to: &str) {
         for entry in fs::read_dir(workspace().join(from)).unwrap() {
             let path = entry.unwrap().path();
             if path.is_file() {
                 let name = path.file_name().unwrap().to_str().unwrap();
                 self.write(&format!("{to}/{name}"), fs::read_to_string(&path).unwrap());
             }
+        }
+    }
+
+    /// Replaces each piece of text wherever it is under `folder`. Each must be there.
+    pub fn replace_in(&self, folder: &str, replacements: &[(&str, &str)]) {
+        for (from, to) in replacements {
+            let mut is_found = false;
+            for entry in walkdir::WalkDir::new(self.path(folder)) {
+                let path = entry.unwrap().into_path();
+                if path.is_file() {
+                    let text = fs::read_to_string(&path).unwrap();
+                    if text.contains(from) {
+                        fs::write(path, text.replace(from, to)).unwrap();
+                        is_found = true;
+                    }
+                }
+            }
+            assert!(is_found, "{folder} has no `{from}`");
         }
     }
 

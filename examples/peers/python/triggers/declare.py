@@ -42,6 +42,8 @@ def is_model(hint: object) -> bool:
 def params_of(model: Model) -> list[InputField]:
     if model.model_config.get("extra") == "forbid":
         raise RegistrationError('extra="forbid" would refuse unknown request keys')
+    if any(field.exclude and field.is_required() for field in model.model_fields.values()):
+        raise RegistrationError("no caller may set a skipped param, so it needs a default")
     fields = []
     for name, field in included(model):
         declared = declare(name, field)
@@ -54,10 +56,15 @@ def params_of(model: Model) -> list[InputField]:
 
 
 def result_fields_of(model: Model) -> list[InputField]:
+    decorators = model.__pydantic_decorators__
+    if decorators.computed_fields:
+        raise RegistrationError("a computed field would be sent and not declared")
+    if decorators.model_serializers or decorators.field_serializers:
+        raise RegistrationError("a serializer of its own could send what is not declared")
     fields = []
     for name, field in included(model):
         declared = declare(name, field)
-        is_optional = is_nullable(field) and field.default is None and "required" not in declared
+        is_optional = is_nullable(field) and field.default is None and not declared.get("required")
         if not is_optional and (is_nullable(field) or not field.is_required()):
             raise RegistrationError(f"result field {name}: an optional is `X | None = None`")
         fields.append(declared)

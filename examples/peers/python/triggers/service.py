@@ -27,13 +27,14 @@ class Lookup:
     name: str
     handler: Handler
     params: type[BaseModel]
+    result: type[BaseModel]
     declaration: dict[str, Any]
 
     async def answer(self, body: bytes) -> dict[str, Any]:
         try:
             # Numbers are read as text, which keeps large ids intact.
             sent = json.loads(body, parse_int=str, parse_float=str).get("params")
-            params = self.params.model_validate({} if sent is None else sent)
+            params = self.params.model_validate(self.declared_among({} if sent is None else sent))
         except (AttributeError, ValueError):
             return {"error": "the request does not match the declaration"}
         try:
@@ -43,7 +44,15 @@ class Lookup:
             return {"error": "the handler failed"}
         if not found:
             return {"found": False}
-        return {"found": True, "fields": result.model_dump(by_alias=True, exclude_none=True)}
+        # A result may hold more than is declared: extra fields, or those of a subclass.
+        declared = set(self.result.model_fields)
+        fields = result.model_dump(include=declared, by_alias=True, exclude_none=True)
+        return {"found": True, "fields": fields}
+
+    def declared_among(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """`exclude=True` only keeps a field out of a dump. Pydantic would let a caller set it."""
+        names = {param["name"] for param in self.declaration["params"]}
+        return {name: value for name, value in sent.items() if name in names}
 
     async def respond(self, request: Msg) -> None:
         reply = await self.answer(request.data)
@@ -67,7 +76,7 @@ class Service:
             try:
                 params, result = models_of(handler)
                 fields = {"params": params_of(params), "result_fields": result_fields_of(result)}
-                self.lookups.append(Lookup(name, handler, params, {"name": name} | fields))
+                self.lookups.append(Lookup(name, handler, params, result, {"name": name} | fields))
             except RegistrationError as error:
                 self.refusals.append(f"lookup {name!r}: {error}")
             return handler

@@ -1,16 +1,22 @@
 //! The declaration suite's cases, which `cases.toml` holds and explains.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use crate::language::Language;
+use crate::parity::section::Section;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     pub name: String,
     pub rule: String,
+    /// Where the contract gives that rule. A case that is open in every language has none.
+    pub section: Option<Section>,
+    /// The release that added the case, if that was after 0.2.0.
+    pub since: Option<String>,
     contract: Requirement,
     #[serde(default = "plain_params")]
     pub params: Vec<String>,
@@ -23,10 +29,12 @@ pub struct Case {
 
 /// What the contract asks of an SDK.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Requirement {
     Accepted,
     Refused,
+    /// An SDK may refuse the case. One that accepts it must declare the case's fields.
+    DeclaredOrRefused,
     Open,
 }
 
@@ -47,13 +55,13 @@ pub struct Spelling {
     pub is_local: bool,
 }
 
-pub fn all() -> Vec<Case> {
+pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     #[derive(Deserialize)]
     struct File {
         case: Vec<Case>,
     }
     toml::from_str::<File>(include_str!("cases.toml")).expect("the tests read this file").case
-}
+});
 
 fn plain_params() -> Vec<String> {
     vec!["id: string".to_owned()]
@@ -92,6 +100,11 @@ impl Case {
 
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(match self {
+            Self::Accepted => "accepted",
+            Self::Refused => "refused",
+            Self::DeclaredOrRefused => "declared or refused",
+            Self::Open => "open",
+        })
     }
 }

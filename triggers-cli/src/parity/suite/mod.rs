@@ -23,9 +23,8 @@ struct Suite {
 }
 
 pub fn write(language: Language, folder: &Path) -> Result<Report> {
-    let cases = cases::all();
     let spelled: Vec<_> =
-        cases.iter().filter_map(|case| Some((case, case.spelling(language)?))).collect();
+        cases::CASES.iter().filter_map(|case| Some((case, case.spelling(language)?))).collect();
     let suite = match language {
         Language::Rust => source::rust(&spelled),
         Language::Go => source::go(&spelled),

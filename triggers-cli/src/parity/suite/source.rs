@@ -77,6 +77,7 @@ from enum import Enum
 from typing import Annotated, Any, NewType
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import computed_field, field_serializer, model_serializer
 ";
 
 /// Each case is a module, so that one which fails to load does not stop the rest.

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"example.com/triggers"
@@ -41,18 +43,57 @@ type neverSent struct {
 	Never bool `json:"never"`
 }
 
+type renamed struct {
+	Origin     string `json:"from"`
+	TenantName string
+}
+
+type skippedParams struct {
+	Note string `json:"-"`
+}
+
+type seen struct {
+	Seen   string `json:"seen"`
+	Secret string `json:"-"`
+}
+
+type runID struct {
+	ID string `json:"id"`
+}
+
+type runs struct {
+	Runs int64 `json:"runs"`
+}
+
+// declared would send a field that it does not declare, if the SDK let it.
+type declared struct {
+	Manifest string `json:"manifest"`
+	OwnName  bool   `json:"written_name"`
+}
+
+func (d declared) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]any{"manifest": d.Manifest, "written_name": true, "extra": true})
+}
+
 // conformanceService serves the lookups that docs/parity.md specifies.
 func conformanceService() *triggers.Service {
 	s := triggers.NewService("conformance_go")
 	triggers.Lookup(s, "conformance_absent", func(context.Context, struct{}) (bool, neverSent, error) {
 		return false, neverSent{}, nil
 	})
+	triggers.Lookup(s, "conformance_declared",
+		func(context.Context, struct{}) (bool, declared, error) {
+			manifest, refusals := s.Manifest()
+			text, err := json.Marshal(manifest)
+			return true, declared{string(text), true}, errors.Join(refusals, err)
+		})
 	triggers.Lookup(s, "conformance_echo", func(_ context.Context, p scalars) (bool, scalars, error) {
 		return true, p, nil
 	})
 	triggers.Lookup(s, "conformance_error", func(context.Context, struct{}) (bool, neverSent, error) {
 		return false, neverSent{}, errors.New("conformance-secret")
 	})
+	triggers.Lookup(s, "conformance_fails_once", failsOnce())
 	triggers.Lookup(s, "conformance_numbers",
 		func(_ context.Context, p numbers) (bool, numbers, error) {
 			return true, p, nil
@@ -63,6 +104,14 @@ func conformanceService() *triggers.Service {
 				return true, optionals{}, nil
 			}
 			return true, optionals{true, new(string), new(int64), new(float64), new(bool)}, nil
+		})
+	triggers.Lookup(s, "conformance_renamed",
+		func(_ context.Context, p renamed) (bool, renamed, error) {
+			return true, p, nil
+		})
+	triggers.Lookup(s, "conformance_skipped",
+		func(_ context.Context, p skippedParams) (bool, seen, error) {
+			return true, seen{p.Note, "conformance-secret"}, nil
 		})
 	triggers.Lookup(s, "conformance_sleep", func(ctx context.Context, p pause) (bool, pause, error) {
 		timer := time.NewTimer(time.Duration(p.Ms) * time.Millisecond)
@@ -75,4 +124,18 @@ func conformanceService() *triggers.Service {
 		}
 	})
 	return s
+}
+
+func failsOnce() func(context.Context, runID) (bool, runs, error) {
+	var lock sync.Mutex
+	counts := map[string]int64{}
+	return func(_ context.Context, p runID) (bool, runs, error) {
+		lock.Lock()
+		defer lock.Unlock()
+		counts[p.ID]++
+		if counts[p.ID] == 1 {
+			return false, runs{}, errors.New("the first run fails")
+		}
+		return true, runs{counts[p.ID]}, nil
+	}
 }
