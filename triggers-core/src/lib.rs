@@ -75,6 +75,8 @@ pub mod flow;
 #[cfg(any(feature = "service", feature = "client"))]
 mod allowance;
 #[cfg(any(feature = "service", feature = "client"))]
+mod contain;
+#[cfg(any(feature = "service", feature = "client"))]
 pub mod nats;
 
 #[cfg(feature = "service")]

@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 use std::future::pending;
-use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use async_nats::{PublishErrorKind, StatusCode, Subscriber};
-use futures_util::{FutureExt, StreamExt};
+use futures_util::StreamExt;
 use tokio::sync::Notify;
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::task::{JoinSet, coop, yield_now};
@@ -75,12 +74,6 @@ impl Line {
                     biased;
                     () = incoming.deliver(&self.calls) => Outage::Disconnected,
                     _ = old.wait_for(|health| health.refusal.is_some()) => Outage::InboxDenied,
-                    () = async { loop {
-                        old.wait_for(|health| health.is_disconnected).await;
-                        lock(&self.calls).begin_outage(Outage::Disconnected);
-                        old.wait_for(|health| !health.is_disconnected).await;
-                        lock(&self.calls).end_outage();
-                    } } => Outage::Disconnected,
                 };
                 lock(&self.calls).begin_outage(outage);
                 pending().await
@@ -107,10 +100,8 @@ impl Line {
 
     async fn successor(&self, old: &Link) -> Option<(Link, Incoming)> {
         loop {
-            // async-nats logs as it connects, and the program's subscriber may panic.
-            if let Ok(link) = AssertUnwindSafe(self.connector.successor(old)).catch_unwind().await
-                && let Ok(incoming) = Incoming::subscribe(&link, &self.prefix).await
-            {
+            let link = self.connector.successor(old).await?;
+            if let Ok(incoming) = Incoming::subscribe(&link, &self.prefix).await {
                 return Some((link, incoming));
             }
             sleep(HANDOVER).await;
@@ -194,7 +185,7 @@ impl Incoming {
     async fn subscribe(link: &Link, prefix: &str) -> Result<Self, ConnectError> {
         let replies = link.client.subscribe(format!("{prefix}*")).await;
         let replies = replies.map_err(|error| ConnectError::of_inbox(prefix, &error))?;
-        link.confirm(prefix).await?;
+        link.confirm_inbox().await?;
         Ok(Self { replies, denials: link.denials(), prefix_length: prefix.len() })
     }
 

@@ -17,7 +17,6 @@ mod transport;
 mod watchdog;
 
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 pub use hooks::Request;
@@ -82,7 +81,7 @@ impl Client {
         limits: Limits,
     ) -> Result<Self, ConnectError> {
         let connector = Connector::new(servers.as_ref(), options)?;
-        let system = BuildHasherDefault::<DefaultHasher>::new().hash_one(servers.as_ref());
+        let system = connector.system();
         let inbox = Inbox::open(connector, limits.timeout()).await?;
         Ok(Self::over(Transport::Nats { inbox, system }, limits))
     }

@@ -1,144 +1,218 @@
-//! Opens a connection, and another when that one will no longer do.
+//! Opens a connection, and another whenever that one will no longer do.
 
-use std::net::IpAddr;
-use std::time::Duration;
+use std::panic::AssertUnwindSafe;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
-use async_nats::{Event, ServerAddr};
-use tokio::sync::mpsc;
+use async_nats::{ClientError, Event, ServerInfo};
+use futures_util::FutureExt;
+use tokio::sync::watch;
 use tokio::time::sleep;
 
+use super::dial::Dialer;
 use super::error::{ConnectError, ConnectErrorKind};
+use super::events::Events;
+use super::health::Health;
 use super::link::Link;
-use super::options::{ConnectOptions, EventCallback};
-use super::servers::{self, Group, Login};
+use super::options::ConnectOptions;
+use super::pool::{Pool, Target};
+use super::servers;
+use crate::contain::{contain, lock};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
-/// Events that may wait for a slow callback. The client itself keeps as many, and drops the rest.
-const QUEUED_EVENTS: usize = 128;
+/// The pause after a refused subscription doubles with each refusal in a row, up to this.
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 pub(crate) struct Connector {
-    groups: Vec<Group>,
     options: ConnectOptions,
-    /// Leads to the program's own event callback.
-    events: Option<mpsc::Sender<Event>>,
+    dialer: Dialer,
+    pool: Mutex<Pool>,
+    events: Events,
+    newest: Mutex<Newest>,
+    #[cfg_attr(not(feature = "client"), expect(dead_code))]
+    system: u64,
+}
+
+/// The connection that was opened last, whether or not it came to be used.
+struct Newest {
+    health: watch::Sender<Health>,
+    opened: Instant,
+    /// The pause that came before it.
+    pause: Duration,
+}
+
+/// A server to try, and the wait before that if the program has chosen one.
+struct Attempt {
+    target: Target,
+    delay: Option<Duration>,
 }
 
 impl Connector {
     /// Call this on the program's runtime, where its event callback will then run.
     pub(crate) fn new(servers: &str, mut options: ConnectOptions) -> Result<Self, ConnectError> {
-        let groups = servers::parse(servers)?;
-
-        // rustls panics if a program has two providers compiled in and has chosen neither.
-        #[allow(deprecated, reason = "its successor, aws-lc-rs, is for a program to opt into")]
-        let _already_chosen = rustls::crypto::ring::default_provider().install_default();
-
-        if groups.len() > 1 {
-            // A server that one group discovers could be another's, and must not get this login.
+        let listed = servers::parse(servers)?;
+        if listed.iter().any(|server| server.login != listed[0].login) {
+            // A server that one of them discovers could be another's, and must not get its login.
             options = options.ignore_discovered_servers();
-            // In one list, the client would require TLS of all servers if one URL asked for it.
-            if groups.iter().flat_map(|group| &group.addresses).any(ServerAddr::tls_required) {
-                options = options.require_tls(true);
-            }
         }
-        let events = options.event_callback.take().map(forward_to);
-        Ok(Self { groups, options, events })
+        // As in async-nats, one URL that asks for TLS does so for every server.
+        if listed.iter().any(|server| server.address.tls_required()) && !options.tls.is_optional {
+            options = options.require_tls(true);
+        }
+        let (health, opened) = (watch::Sender::default(), Instant::now());
+        Ok(Self {
+            system: servers::fingerprint(&listed, options.user),
+            dialer: Dialer::new(&options),
+            pool: Mutex::new(Pool::new(listed)),
+            events: Events::new(options.event_callback.take()),
+            newest: Mutex::new(Newest { health, opened, pause: Duration::ZERO }),
+            options,
+        })
+    }
+
+    /// The same for two connectors that are given the same servers and log in as the same user.
+    #[cfg(feature = "client")]
+    pub(crate) fn system(&self) -> u64 {
+        self.system
+    }
+
+    #[cfg(feature = "service")]
+    pub(crate) fn log(&self) -> super::Log {
+        self.events.log.clone()
     }
 
     /// Opens the first connection.
     pub(crate) async fn open(&self) -> Result<Link, ConnectError> {
+        let mut failures = Vec::new();
         loop {
-            match self.open_listed().await {
-                Err(error)
-                    if self.options.retries_at_start
-                        && error.kind() == ConnectErrorKind::Unreachable =>
-                {
-                    sleep(RETRY_PAUSE).await;
+            for Attempt { target, .. } in self.next_round(None).await {
+                match self.try_once(&target, self.options.retries_at_start).await {
+                    Ok(link) => return Ok(link),
+                    Err(error) => failures.push(error),
                 }
-                result => return result,
             }
-        }
-    }
-
-    /// Waits until `old` needs replacing, and returns a new connection once one can be had. Until
-    /// then, `old` goes on as well as it can.
-    pub(crate) async fn successor(&self, old: &Link) -> Link {
-        loop {
-            let health = old.wait_for(|health| old.needs_replacing(health)).await;
-            // A refused subscription is likely to be refused again at once.
-            if health.refusal.is_some() {
-                sleep(RETRY_PAUSE).await;
-            }
-            if let Ok(link) = self.open_listed().await {
-                return link;
-            }
-            if health.is_lame_duck
-                && let Some(link) = self.open_discovered(old).await
-            {
-                return link;
+            let error = ConnectError::most_telling(std::mem::take(&mut failures));
+            if !self.options.retries_at_start || error.kind() != ConnectErrorKind::Unreachable {
+                return Err(error);
             }
             sleep(RETRY_PAUSE).await;
         }
     }
 
-    /// A server in lame-duck mode takes no new connections, so this never returns to it.
-    async fn open_listed(&self) -> Result<Link, ConnectError> {
-        let mut failure = None::<ConnectError>;
-        for Group { addresses, login } in &self.groups {
-            let options = self.logging_in(login);
-            match Link::open(addresses, options, self.groups.len() > 1, self.events.clone()).await {
-                Ok(link) => return Ok(link),
-                // A server that refused us says more than one that did not answer.
-                Err(_)
-                    if failure
-                        .as_ref()
-                        .is_some_and(|it| it.kind() != ConnectErrorKind::Unreachable) => {}
-                Err(error) => failure = Some(error),
+    /// Waits until `old` needs replacing, and returns a new connection once one can be had. Until
+    /// then, `old` goes on as well as it can. `None` means that `max_reconnects` is reached.
+    pub(crate) async fn successor(&self, old: &Link) -> Option<Link> {
+        old.wait_for(Health::needs_replacing).await;
+        self.pause_after_refusal(old).await;
+        tokio::select! {
+            biased;
+            () = old.lost() => {}
+            link = self.reconnect(old, None) => return link,
+        }
+        if !old.is_loss_reported.swap(true, Ordering::Relaxed) {
+            self.events.report(&old.target.server.addr, Event::Disconnected);
+        }
+        self.reconnect(old, self.options.max_reconnects).await
+    }
+
+    /// A subscription that was refused is likely to be refused again.
+    async fn pause_after_refusal(&self, old: &Link) {
+        let (pause, was_old_refused) = {
+            let mut newest = lock(&self.newest);
+            newest.pause = if newest.health.borrow().refusal.is_none() {
+                Duration::ZERO
+            } else if newest.opened.elapsed() > LONGEST_PAUSE {
+                RETRY_PAUSE
+            } else {
+                (newest.pause * 2).clamp(RETRY_PAUSE, LONGEST_PAUSE)
+            };
+            (newest.pause, newest.health.same_channel(&old.health))
+        };
+        // The subscriptions that were allowed do not wait, if their server is going.
+        let is_going = old.wait_for(|health| health.is_lost || health.is_lame_duck);
+        tokio::select! {
+            () = sleep(pause) => {}
+            _ = is_going, if was_old_refused => {}
+        }
+    }
+
+    async fn reconnect(&self, old: &Link, most_attempts: Option<usize>) -> Option<Link> {
+        let mut attempts = 0;
+        loop {
+            let discovered = old.discovered().await;
+            lock(&self.pool).learn(&old.target, discovered, self.options.tls.verifies_by_ip);
+            for Attempt { target, delay } in self.next_round(Some(old)).await {
+                attempts += 1;
+                if most_attempts.is_some_and(|most| attempts > most) {
+                    self.events.pass_on(Event::ClientError(ClientError::MaxReconnects));
+                    return None;
+                }
+                let delay = delay.or_else(|| contain(|| (self.options.reconnect_delay)(attempts)));
+                sleep(delay.unwrap_or(RETRY_PAUSE)).await;
+                if let Ok(link) = self.try_once(&target, true).await {
+                    return Some(link);
+                }
             }
         }
-        Err(failure.expect("a list of URLs has at least one"))
     }
 
-    /// Tries the other servers of the cluster, which `old` has been told of.
-    async fn open_discovered(&self, old: &Link) -> Option<Link> {
-        let [group] = &self.groups[..] else { return None };
-        let pool = old.client.server_pool().await.ok()?;
-        let discovered = pool.into_iter().filter(|server| server.is_discovered);
-        let addresses: Vec<_> = discovered.map(|server| server.addr).collect();
-
-        let mut options = self.logging_in(&group.login);
-        // A cluster lists its servers by IP address, and their certificates are for the host name
-        // in the URL. The client verifies servers that it discovers itself in the same way.
-        let host = group.addresses[0].host();
-        let is_by_address = |address: &ServerAddr| address.host().parse::<IpAddr>().is_ok();
-        if !self.options.names_the_tls_server
-            && addresses.iter().all(|address| address.tls_required() && is_by_address(address))
-        {
-            options = options.tls_server_name(host);
+    /// Every server in turn, or the one that the program's callback chooses.
+    async fn next_round(&self, old: Option<&Link>) -> Vec<Attempt> {
+        if let Some(attempt) = self.programs_choice(old).await {
+            return vec![attempt];
         }
-        if addresses.is_empty() {
-            return None;
-        }
-        Link::open(&addresses, options, true, self.events.clone()).await.ok()
+        let targets = if self.options.keeps_order {
+            lock(&self.pool).in_order()
+        } else {
+            lock(&self.pool).shuffled(old.map(|old| &old.target))
+        };
+        targets.into_iter().map(|target| Attempt { target, delay: None }).collect()
     }
 
-    fn logging_in(&self, login: &Login) -> async_nats::ConnectOptions {
-        let options = self.options.client.clone();
-        match login.clone() {
-            Login::FromOptions => options,
-            Login::Token(token) => options.token(token),
-            Login::User { name, password } => options.user_and_password(name, password),
+    async fn programs_choice(&self, old: Option<&Link>) -> Option<Attempt> {
+        let choose = self.options.choose_server.as_ref()?;
+        let targets = lock(&self.pool).in_order();
+        let servers = targets.iter().map(|target| target.server.clone()).collect();
+        let last_server = old.map_or_else(ServerInfo::default, |old| old.client.server_info());
+        let choosing = AssertUnwindSafe(async { choose(servers, last_server).await });
+        let choice = choosing.catch_unwind().await.ok()??;
+        let target = targets.into_iter().find(|target| target.server.addr == choice.addr);
+        if target.is_none() {
+            self.events.pass_on(Event::ClientError(ClientError::ServerNotInPool));
+        }
+        Some(Attempt { target: target?, delay: choice.delay })
+    }
+
+    /// If the attempt `will_be_repeated`, only the log can tell the program why it failed.
+    async fn try_once(
+        &self,
+        target: &Target,
+        will_be_repeated: bool,
+    ) -> Result<Link, ConnectError> {
+        let address = &target.server.addr;
+        match self.dialer.dial(target, &self.events).await {
+            Ok(link) => {
+                lock(&self.pool).record(target, None);
+                let mut newest = lock(&self.newest);
+                (newest.health, newest.opened) = (link.health.clone(), Instant::now());
+                self.events.report(address, Event::Connected);
+                Ok(link)
+            }
+            Err(error) => {
+                let error = ConnectError::from_client(address, error);
+                let text = format!("{error:?}");
+                lock(&self.pool).record(target, Some(text.clone()));
+                if will_be_repeated {
+                    self.events.pass_on(Event::ClientError(ClientError::Other(error.to_string())));
+                    if target.server.last_error.as_ref() != Some(&text) {
+                        let line = move || tracing::warn!(error = text, "trying NATS again");
+                        self.events.log.write(line);
+                    }
+                }
+                Err(error)
+            }
         }
     }
-}
-
-/// The callback gets a task of its own, so that a slow one does not keep events from us.
-fn forward_to(callback: EventCallback) -> mpsc::Sender<Event> {
-    let (sender, mut events) = mpsc::channel(QUEUED_EVENTS);
-    tokio::spawn(async move {
-        while let Some(event) = events.recv().await {
-            callback(event).await;
-        }
-    });
-    sender
 }

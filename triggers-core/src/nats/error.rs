@@ -1,8 +1,10 @@
 //! Why a connection could not be made ready.
 
 use std::error::Error;
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, io};
+
+use async_nats::ServerAddr;
 
 /// Why a connection could not be made ready. It shows no password or token.
 #[derive(Clone)]
@@ -35,24 +37,45 @@ impl ConnectError {
         Self { kind, message: message.into(), source: None }
     }
 
-    /// The client's failure to connect to `servers`, which must hold no credentials.
-    pub(super) fn from_client(servers: &str, error: async_nats::ConnectError) -> Self {
+    /// async-nats's failure to connect to `address`, which must hold no credentials.
+    pub(super) fn from_client(address: &ServerAddr, error: async_nats::ConnectError) -> Self {
         use async_nats::ConnectErrorKind::{
             Authentication, AuthorizationViolation, Configuration, Tls,
         };
-        let (kind, fix) = match error.kind() {
+        let (kind, why) = match error.kind() {
             Authentication | AuthorizationViolation => {
-                (ConnectErrorKind::Authentication, "check the credentials")
+                (ConnectErrorKind::Authentication, "the login failed; check the credentials")
             }
-            Tls => (
+            Configuration => (ConnectErrorKind::Tls, "the TLS options conflict; keep one of them"),
+            kind if kind == Tls || is_from_rustls(&error) => (
                 ConnectErrorKind::Tls,
-                "check the certificates, and the host name that they are for",
+                "TLS failed; check that each side trusts the other's certificate, and the host \
+                 name that the server's is for",
             ),
-            Configuration => (ConnectErrorKind::Tls, "correct the options"),
-            _ => (ConnectErrorKind::Unreachable, "check that a server is running there"),
+            _ => (
+                ConnectErrorKind::Unreachable,
+                "no connection was accepted; check that a server is running there",
+            ),
         };
-        let message = format!("cannot connect to NATS at {servers}: {error}; {fix}");
+        let message = format!("cannot connect to NATS at {}: {why}", address.as_url_str());
         Self { kind, message, source: Some(Arc::new(error)) }
+    }
+
+    /// Chooses one of the failures of a list of servers, which is never empty. A server that
+    /// refused us says more than one that did not answer.
+    pub(super) fn most_telling(failures: Vec<Self>) -> Self {
+        let others = failures.len() - 1;
+        let is_silent = |failure: &Self| failure.kind == ConnectErrorKind::Unreachable;
+        let mut failure = failures.into_iter().min_by_key(is_silent).expect("it is not empty");
+        if others > 0 {
+            failure.message += " (every other server failed too)";
+        }
+        failure
+    }
+
+    pub(crate) fn unconfirmed() -> Self {
+        let message = "the NATS server did not confirm the subscriptions; check that it is healthy";
+        Self::new(ConnectErrorKind::Unconfirmed, message)
     }
 
     /// The client refused the subject of the inbox that begins with `prefix`.
@@ -75,11 +98,25 @@ impl fmt::Display for ConnectError {
     }
 }
 
-debug_as_display!(ConnectError);
+/// `?` in `main` prints an error's `Debug`, so that shows the message and its cause.
+impl fmt::Debug for ConnectError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Some(cause) => write!(f, "{self} ({cause})"),
+            None => write!(f, "{self}"),
+        }
+    }
+}
 
 /// The source is async-nats's own `ConnectError`, if that is where it began.
 impl Error for ConnectError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         Some(self.source.as_deref()?)
     }
+}
+
+/// async-nats reports most failures of a TLS handshake as I/O errors.
+fn is_from_rustls(error: &async_nats::ConnectError) -> bool {
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    cause.and_then(io::Error::get_ref).is_some_and(|cause| cause.is::<rustls::Error>())
 }

@@ -4,12 +4,19 @@
 //! dependency on it. One that has its own must use async-nats 0.53 for the types to be the same.
 
 mod connector;
+mod dial;
 mod error;
 mod events;
+mod health;
 mod link;
+mod log;
 mod options;
+mod pool;
 mod servers;
+mod workarounds;
 
+#[cfg(feature = "service")]
+pub(crate) use self::{events::QUEUED_EVENTS, health::Health, log::Log, workarounds::unsubscribe};
 pub use async_nats::{
     Auth, AuthError, ClientError, Event, ReconnectToServer, Server, ServerAddr, ServerError,
     ServerInfo, rustls,

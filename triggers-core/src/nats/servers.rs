@@ -1,15 +1,17 @@
 //! Reads a list of NATS URLs.
 
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use async_nats::ServerAddr;
 use percent_encoding::percent_decode_str;
 
 use super::error::{ConnectError, ConnectErrorKind};
 
-/// Servers that take the same login. The client has one login for all its servers, so it is given
-/// one group at a time.
-pub(super) struct Group {
-    /// With no credentials in them, since the client would ignore those, and log them.
-    pub(super) addresses: Vec<ServerAddr>,
+/// One URL of the list.
+pub(super) struct Listed {
+    /// With no credentials in it, since async-nats would ignore those, and log them.
+    pub(super) address: ServerAddr,
     pub(super) login: Login,
 }
 
@@ -25,8 +27,8 @@ pub(super) enum Login {
 }
 
 /// `servers` is one URL, or several with commas between.
-pub(super) fn parse(servers: &str) -> Result<Vec<Group>, ConnectError> {
-    let mut groups = Vec::<Group>::new();
+pub(super) fn parse(servers: &str) -> Result<Vec<Listed>, ConnectError> {
+    let mut listed = Vec::new();
     for (number, url) in (1..).zip(servers.split(',')) {
         let invalid = |why| {
             ConnectError::new(ConnectErrorKind::InvalidUrl, format!("NATS URL {number} {why}"))
@@ -44,12 +46,25 @@ pub(super) fn parse(servers: &str) -> Result<Vec<Group>, ConnectError> {
                  `nats://` or `tls://` port",
             ));
         }
-        match groups.iter_mut().find(|group| group.login == login) {
-            Some(group) => group.addresses.push(address),
-            None => groups.push(Group { addresses: vec![address], login }),
-        }
+        listed.push(Listed { address, login });
     }
-    Ok(groups)
+    Ok(listed)
+}
+
+/// A hash of the servers, in any order, and of who logs in to each. `user` stands for the options'.
+pub(super) fn fingerprint(listed: &[Listed], user: u64) -> u64 {
+    let entries = listed.iter().map(|Listed { address, login }| {
+        let user = match login {
+            Login::FromOptions => user,
+            Login::Token(name) | Login::User { name, .. } => hash_of(name),
+        };
+        (address.host(), address.port(), user)
+    });
+    hash_of(BTreeSet::from_iter(entries))
+}
+
+pub(super) fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 fn split_login(url: &str) -> Option<(ServerAddr, Login)> {

@@ -4,24 +4,19 @@ use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use tokio::sync::Semaphore;
 use tracing::{Instrument, Span};
 
 use super::failure::Failure;
+use super::long_polls::{LongPolls, Verdict};
 use super::reply::Reply;
 use super::request::Request;
+use super::threads::Threads;
 use crate::answer::Answer;
 use crate::record::{LookupParams, LookupResult};
-
-/// An `async` handler that keeps its thread for longer than this is probably blocking.
-const LONG_POLL: Duration = Duration::from_millis(15);
-
-/// Half of tokio's default pool, so that a lookup whose calls never return leaves room for others.
-const BLOCKING_CALLS: usize = 256;
 
 tokio::task_local! {
     static DEADLINE: Instant;
@@ -52,28 +47,32 @@ impl Endpoint {
         R: LookupResult,
         Fut: Future<Output = Answer<R>> + Send + 'static,
     {
-        let handler = Arc::new(handler);
+        let shared = Arc::new((handler, LongPolls::default()));
         Self::new(move |mut request| {
-            let (handler, span) = (Arc::clone(&handler), request.span_to_enter());
+            let (shared, span) = (Arc::clone(&shared), request.span_to_enter());
             let answering = DEADLINE.scope(request.deadline(), async move {
-                let mut polled_at = Instant::now();
+                let (handler, long_polls) = &*shared;
+                let mut first_poll = Some(Instant::now());
                 let mut answer = pin!(match decode(&request) {
                     Ok(params) => handler(params),
                     Err(failure) => return Reply::failed(failure),
                 });
-                let mut is_first_poll = true;
+                let mut is_quick = true;
                 let timed = poll_fn(|context| {
-                    if !std::mem::take(&mut is_first_poll) {
-                        polled_at = Instant::now();
-                    }
+                    let start = first_poll.take().unwrap_or_else(Instant::now);
                     let poll = answer.as_mut().poll(context);
-                    let time = polled_at.elapsed();
-                    if time > LONG_POLL {
-                        request.identity().warn_of_blocking(time);
+                    let verdict = long_polls.judge(start, Instant::now());
+                    is_quick &= verdict == Verdict::Quick;
+                    if verdict == Verdict::Blocks {
+                        request.identity().warn_of_blocking(start.elapsed());
                     }
                     poll
                 });
-                Reply::of(timed.await, request.identity())
+                let answer = timed.await;
+                if is_quick {
+                    long_polls.end_streak();
+                }
+                Reply::of(answer, request.identity())
             });
             answering.instrument(span)
         })
@@ -82,25 +81,26 @@ impl Endpoint {
     pub(super) fn of_blocking<P: LookupParams, R: LookupResult>(
         handler: impl Fn(P) -> Answer<R> + Send + Sync + 'static,
     ) -> Self {
-        let (handler, threads) = (Arc::new(handler), Arc::new(Semaphore::new(BLOCKING_CALLS)));
+        let (handler, threads) = (Arc::new(handler), Arc::<Threads>::default());
         Self::new(move |mut request| {
             let (handler, threads) = (Arc::clone(&handler), Arc::clone(&threads));
             let span = request.span_to_enter();
             let answering = async move {
                 // Waiting here can be cancelled. Waiting in the pool's own queue cannot.
-                let (thread, span) = (threads.acquire_owned().await, Span::current());
+                let (thread, span) = (threads.take().await, Span::current());
+                let call = BlockingCall::begin(request);
                 let blocking = tokio::task::spawn_blocking(move || {
-                    let (_thread, _entered) = (thread, span.enter());
+                    let (_thread, _entered, request) = (thread, span.enter(), call.request());
                     if Instant::now() >= request.deadline() {
-                        return Reply::failed(Failure::Expired);
+                        return Reply::failed(request.progress().expire());
                     }
-                    DEADLINE.sync_scope(request.deadline(), || match decode(&request) {
+                    DEADLINE.sync_scope(request.deadline(), || match decode(request) {
                         Ok(params) => Reply::of(handler(params), request.identity()),
                         Err(failure) => Reply::failed(failure),
                     })
                 });
                 blocking.await.unwrap_or_else(|error| match error.try_into_panic() {
-                    Ok(panic) => Reply::failed(Failure::of_panic(&*panic)),
+                    Ok(panic) => Reply::failed(Failure::of_panic(panic)),
                     Err(_cancelled) => Reply::failed(Failure::RuntimeGone),
                 })
             };
@@ -109,16 +109,39 @@ impl Endpoint {
     }
 
     /// Nothing of the program's runs until the future is polled. A panic there is an error reply.
-    pub(super) fn call(&self, request: Request) -> impl Future<Output = Reply> + Send + use<> {
+    pub(super) fn call(
+        &self,
+        request: Request,
+    ) -> impl Future<Output = Reply> + Send + Unpin + use<> {
         AssertUnwindSafe((self.0)(request))
             .catch_unwind()
-            .map(|reply| reply.unwrap_or_else(|panic| Reply::failed(Failure::of_panic(&*panic))))
+            .map(|reply| reply.unwrap_or_else(|panic| Reply::failed(Failure::of_panic(panic))))
+    }
+}
+
+/// Marks a request as being on the blocking pool, until it is dropped.
+struct BlockingCall(Request);
+
+impl BlockingCall {
+    fn begin(request: Request) -> Self {
+        request.progress().begin_blocking();
+        Self(request)
+    }
+
+    fn request(&self) -> &Request {
+        &self.0
+    }
+}
+
+impl Drop for BlockingCall {
+    fn drop(&mut self) {
+        self.0.progress().end_blocking();
     }
 }
 
 /// Gives the params, for a handler that is about to start.
 fn decode<P: LookupParams>(request: &Request) -> Result<P, Failure> {
     let params = P::from_request(request.body()).map_err(Failure::BadRequest)?;
-    request.mark_started();
+    request.progress().start()?;
     Ok(params)
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::meters::Outcome;
 use crate::answer::LookupError;
+use crate::contain::contain;
 use crate::wire::{self, ReplyError, RequestError};
 
 #[derive(Clone)]
@@ -34,10 +35,12 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub(super) fn of_panic(payload: &(dyn Any + Send)) -> Self {
+    pub(super) fn of_panic(payload: Box<dyn Any + Send>) -> Self {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let text = owned.or(payload.downcast_ref::<&str>().copied());
-        Self::Panicked(text.unwrap_or("(not text)").to_owned())
+        let text = text.unwrap_or("(not text)").to_owned();
+        contain(|| drop(payload));
+        Self::Panicked(text)
     }
 
     /// The text of the error reply. It holds no param's value and nothing that a handler wrote,

@@ -6,12 +6,15 @@ mod failure;
 mod handler;
 mod identity;
 mod layer;
+mod long_polls;
 mod meters;
+mod progress;
 mod registered;
 mod reply;
 mod request;
 mod responder;
 mod serve;
+mod threads;
 
 use std::fmt;
 use std::sync::Arc;

@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use super::failure::Failure;
 use super::identity::Identity;
-use super::meters::{Meters, Outcome};
-use super::request::{HANDLER_BOUND, Request};
+use super::meters::Outcome;
+use super::request::Received;
 use crate::answer::Answer;
 use crate::record::LookupResult;
 use crate::wire::{self, lanes};
@@ -25,6 +25,13 @@ enum Kind {
     Found { body: Vec<u8>, lookup: Arc<Identity> },
     Absent,
     Failed(Failure),
+}
+
+/// A reply as it leaves, and what to count and log for it.
+pub(super) struct Settled {
+    pub(super) body: Vec<u8>,
+    pub(super) outcome: Outcome,
+    pub(super) failure: Option<Failure>,
 }
 
 impl Reply {
@@ -77,23 +84,16 @@ impl Reply {
         }
     }
 
-    /// Settles what the caller of `request` gets, logs and counts that, and gives its bytes. Every
-    /// request ends here, once. `limit` is the most that the server takes.
-    pub(super) fn finish(
-        mut self,
-        request: &Request,
-        meters: &Meters,
-        now: Instant,
-        limit: usize,
-    ) -> Vec<u8> {
-        let lanes = lanes::to_send_back(request.body());
+    /// Settles what the caller of `request` gets. `limit` is the most that the server takes.
+    pub(super) fn settle(mut self, request: &Received, now: Instant, limit: usize) -> Settled {
+        let lanes = lanes::to_send_back(&request.body);
         match &self.0 {
-            Kind::Found { lookup, .. } if !Arc::ptr_eq(lookup, request.identity()) => {
+            Kind::Found { lookup, .. } if !Arc::ptr_eq(lookup, &request.lookup) => {
                 self = Self::failed(Failure::AnotherLookupsReply);
             }
             // A handler that blocks cannot be cancelled, but it is held to the same bound.
-            Kind::Found { .. } | Kind::Absent if now > request.deadline() => {
-                self = Self::failed(request.lateness());
+            Kind::Found { .. } | Kind::Absent if now > request.deadline => {
+                self = Self::failed(request.progress.expire());
             }
             _ => {}
         }
@@ -103,20 +103,15 @@ impl Reply {
         }
 
         let outcome = self.outcome();
-        request.span().record("outcome", outcome.label());
-        let mut body = match self.0 {
-            Kind::Found { body, .. } => body,
-            Kind::Absent => wire::reply::ABSENT.to_vec(),
-            Kind::Failed(failure) => {
-                request.span().in_scope(|| request.identity().log(&failure));
-                failure.to_reply()
-            }
+        let (mut body, failure) = match self.0 {
+            Kind::Found { body, .. } => (body, None),
+            Kind::Absent => (wire::reply::ABSENT.to_vec(), None),
+            Kind::Failed(failure) => (failure.to_reply(), Some(failure)),
         };
-        meters.record(outcome, now + HANDLER_BOUND - request.deadline());
         if body.len() + lanes.len() <= limit {
             lanes::attach(&lanes, &mut body);
         }
-        body
+        Settled { body, outcome, failure }
     }
 
     /// Its length on the wire, without lanes.

@@ -2,67 +2,87 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use async_nats::HeaderMap;
 use tracing::Span;
-use tracing::field::Empty;
 
-use super::failure::Failure;
 use super::identity::Identity;
+use super::progress::Progress;
 use crate::wire::lanes::{self, Lane};
 
 /// The contract fixes this for every SDK, and no caller waits longer.
 pub(super) const HANDLER_BOUND: Duration = Duration::from_secs(1);
 
+/// About what async-nats takes to hold a header, beside its text.
+const BYTES_PER_HEADER: usize = 200;
+
 /// One request, as a [layer](super::ServiceBuilder::layer) sees it. Cloning it is cheap.
 #[derive(Clone)]
 pub struct Request {
-    shared: Arc<Shared>,
+    received: Arc<Received>,
+    span: Span,
     /// Something further out already runs inside the span.
     is_in_span: bool,
 }
 
-struct Shared {
-    lookup: Arc<Identity>,
-    /// A copy, since a slice of the client's buffer would keep the whole buffer alive.
-    body: Box<[u8]>,
+/// All of a request but its span, which would call the program's subscriber wherever it is dropped.
+pub(super) struct Received {
+    pub(super) lookup: Arc<Identity>,
+    /// A copy, since a slice of async-nats's buffer would keep the whole buffer alive.
+    pub(super) body: Box<[u8]>,
     headers: Option<Box<HeaderMap>>,
-    deadline: Instant,
-    span: Span,
-    has_started: AtomicBool,
+    pub(super) arrived: Instant,
+    pub(super) deadline: Instant,
+    pub(super) progress: Progress,
 }
 
-impl Request {
+impl Received {
     pub(super) fn new(
         lookup: Arc<Identity>,
         body: &[u8],
         headers: Option<HeaderMap>,
         arrived: Instant,
-    ) -> Self {
-        let (service, name) = (&*lookup.service, &*lookup.name);
-        let span = tracing::info_span!("lookup", service, lookup = name, outcome = Empty);
-        let (body, deadline) = (body.into(), arrived + HANDLER_BOUND);
-        let headers = headers.map(Box::new);
-        let shared =
-            Shared { lookup, body, headers, deadline, span, has_started: AtomicBool::new(false) };
-        Self { shared: Arc::new(shared), is_in_span: false }
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            lookup,
+            body: body.into(),
+            headers: headers.map(Box::new),
+            arrived,
+            deadline: arrived + HANDLER_BOUND,
+            progress: Progress::default(),
+        })
+    }
+
+    /// The memory that its body and its headers hold.
+    pub(super) fn bytes(&self) -> usize {
+        let mut bytes = self.body.len();
+        for (name, values) in self.headers.iter().flat_map(|headers| headers.iter()) {
+            let texts = values.iter().map(|value| value.as_str().len() + BYTES_PER_HEADER);
+            bytes += AsRef::<str>::as_ref(name).len() + texts.sum::<usize>();
+        }
+        bytes
+    }
+}
+
+impl Request {
+    pub(super) fn new(received: Arc<Received>) -> Self {
+        Self { span: received.lookup.new_span(), received, is_in_span: false }
     }
 
     /// The service's name.
     pub fn service(&self) -> &str {
-        &self.shared.lookup.service
+        &self.received.lookup.service
     }
 
     /// The lookup's name.
     pub fn lookup(&self) -> &str {
-        &self.shared.lookup.name
+        &self.received.lookup.name
     }
 
     /// The request's bytes, as they came. They have not been checked yet.
     pub fn body(&self) -> &[u8] {
-        &self.shared.body
+        &self.received.body
     }
 
     /// The middleware lanes: each top-level key that starts with `_`, with its value as JSON text.
@@ -78,7 +98,7 @@ impl Request {
     /// The first value of one NATS header, such as `traceparent`. SDKs differ in how they capitalise
     /// a name, so another case will do if no header has exactly this one.
     pub fn header(&self, name: &str) -> Option<&str> {
-        let headers = self.shared.headers.as_ref()?.iter();
+        let headers = self.received.headers.as_ref()?.iter();
         let (_, values) = headers
             .map(|(key, values)| (AsRef::<str>::as_ref(key), values))
             .filter(|(key, _)| key.eq_ignore_ascii_case(name))
@@ -88,17 +108,17 @@ impl Request {
 
     /// When the request gets an error reply, and its handler and layers are cancelled.
     pub fn deadline(&self) -> Instant {
-        self.shared.deadline
+        self.received.deadline
     }
 
     /// The request's `lookup` span. It has not been entered when the outermost layer's `call` runs,
     /// so that layer can still give it a remote parent.
     pub fn span(&self) -> &Span {
-        &self.shared.span
+        &self.span
     }
 
     pub(super) fn identity(&self) -> &Arc<Identity> {
-        &self.shared.lookup
+        &self.received.lookup
     }
 
     /// The outermost layer or handler gets the request's span, and the inner ones get none.
@@ -111,14 +131,8 @@ impl Request {
         }
     }
 
-    pub(super) fn mark_started(&self) {
-        self.shared.has_started.store(true, Ordering::Relaxed);
-    }
-
-    /// Why this request has no answer at its deadline.
-    pub(super) fn lateness(&self) -> Failure {
-        let has_started = self.shared.has_started.load(Ordering::Relaxed);
-        if has_started { Failure::TimedOut } else { Failure::Expired }
+    pub(super) fn progress(&self) -> &Progress {
+        &self.received.progress
     }
 }
 

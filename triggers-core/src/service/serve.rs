@@ -2,11 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use tokio::runtime::Handle;
 use tokio::sync::watch;
 
 use super::Service;
-use super::responder::{self, Control, Load, ServeError, Served, Setup};
+use super::responder::{self, Control, Load, ServeError};
 use crate::nats::{ConnectOptions, Connector};
 
 /// How to connect, and how much work to accept. A [`ConnectOptions`] converts into it.
@@ -50,7 +49,7 @@ impl Service {
     /// every subscription, so a call made right after it is answered.
     ///
     /// `servers` is one URL, or several with commas between. Each request is a task of the
-    /// tokio runtime that calls this. Install a metrics recorder first.
+    /// tokio runtime that calls this.
     ///
     /// # Errors
     ///
@@ -74,19 +73,9 @@ impl Service {
         options: impl Into<ServeOptions>,
     ) -> Result<Running, ServeError> {
         let ServeOptions { connect, bound } = options.into();
-        let lookups = self.lookups.iter().map(|lookup| Served {
-            identity: lookup.identity.clone(),
-            endpoint: lookup.endpoint.clone(),
-            meters: lookup.new_meters(),
-        });
-        let setup = Setup {
-            service: self.manifest.service.clone(),
-            lookups: lookups.collect(),
-            connector: Connector::new(servers.as_ref(), connect)?,
-            bound,
-            handlers: Handle::current(),
-        };
-        responder::start(setup).await.map(Running)
+        let connector = Connector::new(servers.as_ref(), connect)?;
+        self.lookups.iter().for_each(|lookup| lookup.meters.start_at_zero());
+        responder::start(self.clone(), connector, bound).await.map(Running)
     }
 }
 
@@ -98,7 +87,7 @@ impl Service {
 pub struct Running(Control);
 
 impl Running {
-    /// Whether the service is connected, and has every subscription, now.
+    /// Whether the service is connected, has every subscription, and is not denied its replies.
     pub fn is_ready(&self) -> bool {
         self.readiness().is_ready()
     }
@@ -113,14 +102,15 @@ impl Running {
     ///
     /// # Errors
     ///
-    /// If the server did not confirm that it has every reply, or the service had already failed.
+    /// If any reply since the start was denied or never confirmed by the server, as when a
+    /// connection was lost under load, or if the service had already failed.
     pub async fn shutdown(self) -> Result<(), ServeError> {
         self.0.stop();
         self.closed().await
     }
 
     /// Waits until the service ends, which without a shutdown is only when its runtime shuts down,
-    /// or its connection reaches a `max_reconnects` that you have set.
+    /// its connection reaches a `max_reconnects` that you have set, or a task of its own panics.
     ///
     /// # Errors
     ///
@@ -135,8 +125,8 @@ impl Running {
 pub struct Readiness(watch::Receiver<bool>);
 
 impl Readiness {
-    /// Whether the service is connected, and has every subscription, now. It is false from the
-    /// start of a shutdown.
+    /// Whether the service is connected, has every subscription, and is not being denied its
+    /// replies. It is false from the start of a shutdown.
     pub fn is_ready(&self) -> bool {
         let has_ended = self.0.has_changed().is_err();
         !has_ended && *self.0.borrow()

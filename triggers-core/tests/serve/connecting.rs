@@ -147,11 +147,11 @@ async fn the_programs_own_options_are_kept() {
     let options = options.retry_on_initial_connect().ping_interval(Duration::from_millis(20));
     let (service, url) = (service().0, server.url());
     let (running, ()) = tokio::join!(service.serve_with(url, options), async {
-        tokio::time::sleep(Duration::from_millis(50)).await;
+        assert!(matches!(events.recv().await, Some(Event::ClientError(_))));
         server.restart();
     });
     let _running = running.unwrap();
-    assert_eq!(events.recv().await, Some(Event::Connected));
+    while events.recv().await != Some(Event::Connected) {}
 
     // With our own interval, a server that says nothing would be given fifteen seconds.
     server.process().signal("STOP");

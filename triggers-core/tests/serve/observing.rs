@@ -106,9 +106,11 @@ async fn an_async_handler_that_blocks_gets_one_warning() {
         .lookup_blocking("block", Counter::default(), block);
     let _running = service.build().unwrap().serve(server.url()).await.unwrap();
     let client = server.client().await;
-    let replies =
-        join_all(["hog", "hog", "hog", "block"].map(|name| call(&client, name, 20))).await;
-    assert_eq!(replies, [20; 4].map(found));
+    let replies = join_all(
+        [["hog"; 8], ["block"; 8]].concat().into_iter().map(|name| call(&client, name, 20)),
+    )
+    .await;
+    assert_eq!(replies, [20; 16].map(found));
 
     let text = log.text();
     let warnings: Vec<_> = text.lines().filter(|line| line.contains("`lookup_blocking`")).collect();

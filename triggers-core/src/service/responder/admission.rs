@@ -100,6 +100,11 @@ impl Room {
         has_room
     }
 
+    /// Takes all that this holds, and leaves it empty.
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, self.admission.empty_room())
+    }
+
     /// The request is over, and only a reply of this size is left to send.
     pub(super) fn keep_only_reply(&mut self, bytes: usize) {
         self.set(Load { requests: 0, bytes });
@@ -109,7 +114,9 @@ impl Room {
         let old = std::mem::replace(&mut self.load, load);
         for gauge in [&*self.admission.service, &self.admission.lookup] {
             // Atomic addition wraps, so adding a wrapped difference subtracts.
-            gauge.requests.fetch_add(load.requests.wrapping_sub(old.requests), Relaxed);
+            if load.requests != old.requests {
+                gauge.requests.fetch_add(load.requests.wrapping_sub(old.requests), Relaxed);
+            }
             gauge.bytes.fetch_add(load.bytes.wrapping_sub(old.bytes), Relaxed);
         }
     }

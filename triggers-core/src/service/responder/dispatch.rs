@@ -5,161 +5,171 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use async_nats::{Message, Subject};
-use tokio::runtime::Handle;
+use async_nats::Message;
 use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio::task::spawn_local;
 use tokio::time::sleep_until;
 
-use super::admission::{Admission, Load, Room};
-use super::deadlines::{Deadlines, Ticket};
-use super::session::{Outgoing, Session};
-use crate::service::endpoint::Endpoint;
+use super::admission::{Admission, Load};
+use super::deadlines::Deadlines;
+use super::ledger::Ledger;
+use super::outbox::{Outbox, ReplyTo};
+use super::program::Program;
+use super::refusals::Refusals;
+use super::task::{Finished, Served, Task};
+use super::thread::watched;
+use crate::allowance::Allowance;
+use crate::service::Service;
 use crate::service::failure::Failure;
-use crate::service::identity::Identity;
-use crate::service::meters::{InFlight, Meters};
-use crate::service::reply::Reply;
-use crate::service::request::{HANDLER_BOUND, Request};
-
-/// One lookup, as the responder needs it.
-pub(in crate::service) struct Served {
-    pub(in crate::service) identity: Arc<Identity>,
-    pub(in crate::service) endpoint: Endpoint,
-    pub(in crate::service) meters: Meters,
-}
+use crate::service::request::{HANDLER_BOUND, Received};
 
 pub(super) struct Dispatcher {
-    pub(super) lookups: Vec<Served>,
-    admissions: Vec<Arc<Admission>>,
-    /// The program's runtime.
-    handlers: Handle,
+    pub(super) service: String,
+    pub(super) lookups: Vec<Arc<Served>>,
+    pub(super) ledger: Ledger,
+    program: Program,
     waiting: RefCell<Deadlines<Waiting>>,
-    finished: mpsc::UnboundedSender<Finished>,
+    refusals: Rc<Refusals>,
 }
 
-/// A request, and where its reply goes.
-struct Call {
-    lookup: usize,
-    request: Request,
-    session: Rc<Session>,
-    reply_to: Subject,
-}
-
+/// A request that has a task. None of this runs the program's code when it is dropped.
 struct Waiting {
-    call: Call,
-    task: JoinHandle<()>,
-    _in_flight: InFlight,
-}
-
-/// What a request's task sends back.
-pub(super) struct Finished {
-    ticket: Ticket,
-    reply: Reply,
-    room: Room,
+    lookup: usize,
+    received: Arc<Received>,
+    reply_to: ReplyTo,
 }
 
 impl Dispatcher {
-    /// The receiver is for [`collect`](Self::collect). Admission bounds what it can hold.
-    pub(super) fn new(
-        lookups: Vec<Served>,
-        bound: Load,
-        handlers: Handle,
-    ) -> (Self, mpsc::UnboundedReceiver<Finished>) {
-        let (finished, receiver) = mpsc::unbounded_channel();
-        let admissions = Admission::for_each_of(lookups.len(), bound).collect();
-        let waiting = RefCell::new(Deadlines::new());
-        (Self { lookups, admissions, handlers, waiting, finished }, receiver)
+    pub(super) fn start(service: &Service, bound: Load, program: Program) -> Rc<Self> {
+        // Admission bounds what this can hold.
+        let (finished, to_collect) = mpsc::unbounded_channel();
+        let admissions = Admission::for_each_of(service.lookups.len(), bound);
+        let lookups = service.lookups.iter().zip(admissions).map(|(lookup, admission)| Served {
+            identity: Arc::clone(&lookup.identity),
+            endpoint: lookup.endpoint.clone(),
+            meters: Arc::clone(&lookup.meters),
+            admission,
+            log: program.log.clone(),
+            finished: finished.clone(),
+        });
+        let dispatcher = Rc::new(Self {
+            service: service.manifest.service.clone(),
+            lookups: lookups.map(Arc::new).collect(),
+            ledger: Ledger::new(&service.manifest.service, program.clone()),
+            program,
+            waiting: RefCell::new(Deadlines::new()),
+            refusals: Rc::default(),
+        });
+        spawn_local(watched(Rc::clone(&dispatcher).collect(to_collect)));
+        spawn_local(watched(Rc::clone(&dispatcher).keep_deadlines()));
+        dispatcher
     }
 
-    /// Starts a task for `message` on the program's runtime, or refuses it at once.
-    pub(super) fn accept(&self, session: &Rc<Session>, lookup: usize, message: Message) {
-        let (served, now) = (&self.lookups[lookup], Instant::now());
-        let Some(reply_to) = message.reply else {
-            return served.identity.log(&Failure::NoReplySubject);
-        };
-        let request =
-            Request::new(Arc::clone(&served.identity), &message.payload, message.headers, now);
-        let call = Call { lookup, request, session: Rc::clone(session), reply_to };
+    /// Whether every request has had its reply or its deadline.
+    pub(super) fn is_idle(&self) -> bool {
+        self.waiting.borrow().earliest().is_none()
+    }
 
-        let admission = &self.admissions[lookup];
-        let Some(mut room) = admission.admit(message.length) else {
-            match admission.admit_error(message.payload.len()) {
-                Some(room) => {
-                    session.expect_reply(now);
-                    self.answer(call, Reply::failed(Failure::Overloaded), Some(room), now);
-                }
-                None => drop(self.finish(&call, Reply::failed(Failure::Overloaded), now)),
+    /// Starts a task for `message` on the program's runtime, or refuses it at once. `limit` is the
+    /// most bytes that the server takes.
+    pub(super) fn accept(
+        &self,
+        lookup: usize,
+        message: Message,
+        outbox: &Rc<Outbox>,
+        limit: usize,
+    ) {
+        let (served, now) = (&self.lookups[lookup], Instant::now());
+        let Message { reply: Some(subject), payload, headers, .. } = message else {
+            return self.log(served, Failure::NoReplySubject);
+        };
+        self.ledger.note_request();
+        let received = Received::new(Arc::clone(&served.identity), &payload, headers, now);
+        let Some(room) = served.admission.admit(received.bytes()) else {
+            self.note_shed(served);
+            if let Some(room) = served.admission.admit_error(received.bytes()) {
+                let reply_to = outbox.expect(subject, limit);
+                self.refusals.send(received, Failure::Overloaded, reply_to, room);
             }
             return;
         };
-        session.expect_reply(now);
-        let _in_flight = served.meters.accept();
-        let answering = served.endpoint.call(call.request.clone());
-        let finished = self.finished.clone();
-        self.waiting.borrow_mut().push(call.request.deadline(), |ticket| {
-            // The task holds the room, so requests that a stuck runtime never gets to drop still
-            // count against the bounds after their deadlines.
-            let task = self.handlers.spawn(async move {
-                let mut reply = answering.await;
-                if !room.add_reply(reply.bytes()) {
-                    reply = Reply::failed(Failure::NoRoomForReply);
-                }
-                let _responder_has_ended = finished.send(Finished { ticket, reply, room });
-            });
-            Waiting { call, task, _in_flight }
-        });
+
+        let reply_to = outbox.expect(subject, limit);
+        let waiting = Waiting { lookup, received: Arc::clone(&received), reply_to };
+        let ticket = self.waiting.borrow_mut().push(received.deadline, waiting);
+        served.meters.accept();
+        let task = Task { lookup: Arc::clone(served), received, ticket, limit, room: Some(room) };
+        self.program.runtime.spawn(task.run());
     }
 
-    /// Sends the replies of tasks as they finish, for as long as it is polled.
-    pub(super) async fn collect(&self, mut finished: mpsc::UnboundedReceiver<Finished>) {
+    fn note_shed(&self, served: &Served) {
+        if served.meters.shed() {
+            let meters = Arc::clone(&served.meters);
+            self.program.count(move || meters.show_shed());
+        }
+        self.log(served, Failure::Overloaded);
+    }
+
+    fn log(&self, served: &Served, failure: Failure) {
+        if let Some(line) = served.identity.line(failure, None) {
+            self.program.log.write(line);
+        }
+    }
+
+    /// Sends the replies of tasks as they finish.
+    async fn collect(self: Rc<Self>, mut finished: mpsc::UnboundedReceiver<Finished>) {
         let mut batch = Vec::new();
         while finished.recv_many(&mut batch, 64).await > 0 {
-            let now = Instant::now();
-            for Finished { ticket, reply, room } in batch.drain(..) {
+            for Finished { ticket, body, room } in batch.drain(..) {
                 // If it is no longer waiting, it got an error at its deadline.
-                let waiting = self.waiting.borrow_mut().remove(ticket);
-                if let Some(Waiting { call, .. }) = waiting {
-                    self.answer(call, reply, Some(room), now);
+                if let Some(waiting) = self.waiting.borrow_mut().remove(ticket) {
+                    waiting.reply_to.send(body, room);
                 }
             }
         }
     }
 
-    /// Answers each request that reaches its deadline, for as long as it is polled.
-    pub(super) async fn expire(&self) {
+    /// Answers each request that reaches its deadline, and has its task cancel the handler.
+    async fn keep_deadlines(self: Rc<Self>) {
+        let mut warnings = Allowance::default();
         loop {
             // A request that arrives during this sleep is due after it, so none needs to wake it.
             let earliest = self.waiting.borrow().earliest();
             sleep_until(earliest.unwrap_or_else(|| Instant::now() + HANDLER_BOUND).into()).await;
-            self.cancel_due(Instant::now(), Request::lateness);
+            let now = Instant::now();
+            while let Some(Waiting { lookup, received, reply_to }) = self.pop_due(now) {
+                let failure = received.progress.expire();
+                match received.progress.task() {
+                    Some(task) => task.wake(),
+                    None => self.warn_of_stuck_runtime(&mut warnings, now),
+                }
+                let room = self.lookups[lookup].admission.empty_room();
+                self.refusals.send(received, failure, reply_to, room);
+            }
         }
     }
 
-    /// Answers every request that is waiting, since no task will.
-    pub(super) fn abandon(&self) {
-        self.cancel_due(Instant::now() + HANDLER_BOUND, |_| Failure::RuntimeGone);
+    fn pop_due(&self, now: Instant) -> Option<Waiting> {
+        self.waiting.borrow_mut().pop_due(now)
     }
 
-    fn cancel_due(&self, by: Instant, failure: impl Fn(&Request) -> Failure) {
-        loop {
-            let due = self.waiting.borrow_mut().pop_due(by);
-            let Some(Waiting { call, task, .. }) = due else { return };
-            task.abort();
-            let reply = Reply::failed(failure(&call.request));
-            self.answer(call, reply, None, Instant::now());
+    /// A task logs and counts its own request, which it cannot do while its runtime is stuck.
+    fn warn_of_stuck_runtime(&self, warnings: &mut Allowance, now: Instant) {
+        let Some(skipped) = warnings.spend(now) else { return };
+        let (service, suppressed) = (self.service.clone(), (skipped > 0).then_some(skipped));
+        self.program.log.write(move || {
+            let text = "a request reached its deadline while the runtime was blocked or too busy";
+            tracing::warn!(service, suppressed, "{text}");
+        });
+    }
+}
+
+/// Whatever ends the responder, no handler is left to run without a deadline.
+impl Drop for Dispatcher {
+    fn drop(&mut self) {
+        while let Some(Waiting { received, .. }) = self.pop_due(Instant::now() + HANDLER_BOUND) {
+            received.progress.expire();
+            received.progress.task().inspect(|task| task.wake_by_ref());
         }
-    }
-
-    fn answer(&self, call: Call, reply: Reply, room: Option<Room>, now: Instant) {
-        let body = self.finish(&call, reply, now);
-        let bytes = body.capacity() + call.reply_to.len() + size_of::<Outgoing>();
-        let mut room = room.unwrap_or_else(|| self.admissions[call.lookup].empty_room());
-        room.keep_only_reply(bytes);
-        call.session.send(Outgoing { to: call.reply_to, body: body.into(), _room: room });
-    }
-
-    fn finish(&self, call: &Call, reply: Reply, now: Instant) -> Vec<u8> {
-        let limit = call.session.link.client.max_payload();
-        reply.finish(&call.request, &self.lookups[call.lookup].meters, now, limit)
     }
 }

@@ -1,6 +1,6 @@
 //! Why a service did not start, or did not end well.
 
-use std::io;
+use std::{fmt, io};
 
 use crate::nats::ConnectError;
 
@@ -15,7 +15,7 @@ pub enum ServeError {
     /// The connection closed for good.
     #[error(
         "the NATS connection closed and gave up reconnecting; leave `max_reconnects` \
-                 unset to retry for ever"
+         unset to retry for ever"
     )]
     ConnectionClosed,
 
@@ -26,10 +26,10 @@ pub enum ServeError {
     )]
     RuntimeShutDown,
 
-    /// Shutdown ended with work unfinished.
+    /// Some caller may not have had its reply, during the shutdown or at any time before.
     #[error(
-        "the server did not confirm the last replies, and {unanswered} requests are not \
-                 known to be answered; check that the server is running and within reach"
+        "{unanswered} requests are not known to be answered, because the server denied their \
+         replies or never confirmed them; the log says which, and when"
     )]
     Unfinished {
         /// Requests that got no reply, or whose reply the server did not confirm.
@@ -43,7 +43,7 @@ pub enum ServeError {
     )]
     Resources(String),
 
-    /// The responder's own thread panicked.
+    /// One of the responder's own tasks panicked, so the service has left its queue groups.
     #[error("the responder's thread panicked; this is a bug in triggers, so please report it")]
     Crashed,
 }
@@ -54,4 +54,12 @@ impl ServeError {
     }
 }
 
-debug_as_display!(ServeError);
+/// `?` in `main` prints an error's `Debug`, so that shows the message and any cause.
+impl fmt::Debug for ServeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Connect(error) => write!(f, "{error:?}"),
+            _ => write!(f, "{self}"),
+        }
+    }
+}

@@ -1,47 +1,37 @@
 //! The NATS responder.
 //!
-//! The connection has a thread of its own, which runs no handler. So it goes on reading, shedding
-//! load, answering pings and meeting deadlines, however busy the program's runtime is. Each request
-//! that it admits becomes one task on that runtime.
+//! The connection has a [`thread`] of its own, which only moves bytes. It runs no handler, recorder
+//! or subscriber, so it goes on reading, shedding load, answering pings and meeting deadlines,
+//! whatever the program does. Each request that it admits becomes one [`task`] on the program's
+//! runtime.
 //!
 //! [`supervisor`] owns the connections, each of which is a [`session`]. [`dispatch`] takes a
-//! request through [`admission`] and [`deadlines`] to its reply, and [`shutdown`] says how to
-//! leave.
+//! request through [`admission`] and [`deadlines`] to an [`outbox`], and the [`ledger`] remembers
+//! it until the server has confirmed its reply.
 
 mod admission;
 mod deadlines;
 mod dispatch;
 mod error;
+mod ledger;
+mod outbox;
+mod program;
+mod receipts;
+mod refusals;
 mod session;
-mod shutdown;
 mod supervisor;
-
-use std::thread;
+mod task;
+mod thread;
 
 pub(super) use admission::Load;
-pub(super) use dispatch::Served;
 pub use error::ServeError;
-use tokio::runtime::{Builder, Handle, LocalOptions};
 use tokio::sync::{oneshot, watch};
-use tracing::dispatcher::{self, Dispatch};
-use tracing::subscriber::NoSubscriber;
 
+use self::program::Program;
+use self::supervisor::Signals;
+use super::Service;
+use crate::contain::contain;
 use crate::nats::Connector;
-
-pub(super) struct Setup {
-    pub(super) service: String,
-    pub(super) lookups: Vec<Served>,
-    pub(super) connector: Connector,
-    pub(super) bound: Load,
-    /// The program's runtime.
-    pub(super) handlers: Handle,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stop {
-    Asked,
-    RuntimeGone,
-}
 
 /// Stops a responder, at the latest when it is dropped.
 #[derive(Debug)]
@@ -64,48 +54,33 @@ impl Control {
     }
 }
 
-pub(super) async fn start(setup: Setup) -> Result<Control, ServeError> {
-    let (stop, mut asked) = watch::channel(());
+/// Call this on the program's runtime. It returns once the server has every subscription.
+pub(super) async fn start(
+    service: Service,
+    connector: Connector,
+    bound: Load,
+) -> Result<Control, ServeError> {
+    let (stop, asked_to_stop) = watch::channel(());
     let (ready, is_ready) = watch::channel(false);
     let (ended, end) = watch::channel(None);
     let (started, has_started) = oneshot::channel();
     let control = Control { stop, is_ready, end };
+    let signals = Signals { asked_to_stop, is_ready: ready, started };
 
-    // A runtime drops its tasks when it shuts down, and that is the only sign that it gives.
-    let (mut sentinel, runtime_gone) = oneshot::channel::<()>();
-    setup.handlers.spawn(async move { sentinel.closed().await });
-    let stop = async move {
-        tokio::select! {
-            biased;
-            _ = asked.changed() => Stop::Asked,
-            _ = runtime_gone => Stop::RuntimeGone,
-        }
-    };
-
-    // A subscriber that is the default of the calling thread alone still gets our spans and lines.
-    let subscriber = Some(dispatcher::get_default(Dispatch::clone));
-    let subscriber = subscriber.filter(|subscriber| !subscriber.is::<NoSubscriber>());
+    let (log, program) = (connector.log(), Program::current(connector.log()));
     let serve = move || {
-        let _in_effect = subscriber.as_ref().map(dispatcher::set_default);
-        let runtime =
-            Builder::new_current_thread().enable_all().build_local(LocalOptions::default());
-        let result = runtime.map_err(ServeError::resources).and_then(|runtime| {
-            let result = runtime.block_on(supervisor::run(setup, ready, started, stop));
-            // A name lookup may be stuck in the runtime's blocking pool.
-            runtime.shutdown_background();
-            result
-        });
-        match &result {
+        let result = thread::run(|| supervisor::run(&service, connector, bound, program, signals));
+        // This may be the last owner of the handlers' state.
+        contain(|| drop(service));
+        match result.clone() {
             // `serve` returns these, and the others may have nobody waiting for them.
             Ok(()) | Err(ServeError::Connect(_)) => {}
-            Err(error) => tracing::error!("{error}"),
+            Err(error) => log.write(move || tracing::error!("{error}")),
         }
         ended.send_replace(Some(result));
     };
-    thread::Builder::new()
-        .name("triggers-nats".to_owned())
-        .spawn(serve)
-        .map_err(ServeError::resources)?;
+    let thread = std::thread::Builder::new().name("triggers-nats".to_owned());
+    thread.spawn(serve).map_err(ServeError::resources)?;
 
     match has_started.await {
         Ok(()) => Ok(control),

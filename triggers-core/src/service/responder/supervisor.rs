@@ -1,230 +1,133 @@
 //! Keeps a service subscribed, on one connection after another, until it is told to stop.
 
-use std::future::pending;
-use std::pin::pin;
+use std::convert::Infallible;
 use std::rc::Rc;
-use std::time::Duration;
 
-use async_nats::Subscriber;
-use futures_util::StreamExt;
 use tokio::sync::{oneshot, watch};
-use tokio::task::{JoinSet, spawn_local};
-use tokio::time::sleep;
+use tokio::task::spawn_local;
+use tokio::time::{sleep, timeout};
 
+use super::admission::Load;
 use super::dispatch::Dispatcher;
 use super::error::ServeError;
-use super::session::Session;
-use super::{Setup, Stop};
-use crate::nats::{ConnectError, Connector, HANDOVER, Link, queue_group, subject};
+use super::outbox::Outbox;
+use super::program::Program;
+use super::session::{LEAVING_BOUND, Session, TICK};
+use super::thread::watched;
+use crate::nats::{ConnectError, ConnectErrorKind, Connector, Health, Link};
+use crate::service::Service;
+
+/// The responder's ends of the channels to its `Running`.
+pub(super) struct Signals {
+    pub(super) asked_to_stop: watch::Receiver<()>,
+    pub(super) is_ready: watch::Sender<bool>,
+    /// Is told once the server has every subscription.
+    pub(super) started: oneshot::Sender<()>,
+}
 
 struct Supervisor {
-    service: String,
     connector: Connector,
     dispatcher: Rc<Dispatcher>,
     is_ready: watch::Sender<bool>,
+    /// Each session holds a receiver until it ends.
+    is_stopping: watch::Sender<bool>,
 }
 
-/// A session, and the tasks that drive it. Dropping it closes the connection.
-struct Active {
-    session: Rc<Session>,
-    _tasks: JoinSet<()>,
-}
-
-/// Serves until `stop` or a failure. `started` is told once the server has every subscription.
+/// Serves until it is asked to stop, or fails. Either way it then leaves as well as it can.
 pub(super) async fn run(
-    setup: Setup,
-    is_ready: watch::Sender<bool>,
-    started: oneshot::Sender<()>,
-    stop: impl Future<Output = Stop>,
+    service: &Service,
+    connector: Connector,
+    bound: Load,
+    program: Program,
+    Signals { mut asked_to_stop, is_ready, started }: Signals,
 ) -> Result<(), ServeError> {
-    let Setup { service, lookups, connector, bound, handlers } = setup;
-    let (dispatcher, finished) = Dispatcher::new(lookups, bound, handlers);
-    let dispatcher = Rc::new(dispatcher);
-    let (collector, timer) = (Rc::clone(&dispatcher), Rc::clone(&dispatcher));
-    spawn_local(async move { collector.collect(finished).await });
-    spawn_local(async move { timer.expire().await });
-    let supervisor = Supervisor { service, connector, dispatcher, is_ready };
-
-    let mut stop = pin!(stop);
-    let link = tokio::select! {
-        link = supervisor.connector.open() => link?,
-        _ = &mut stop => return Ok(()),
+    let dispatcher = Dispatcher::start(service, bound, program.clone());
+    let supervisor =
+        Supervisor { connector, dispatcher, is_ready, is_stopping: watch::Sender::new(false) };
+    let result = tokio::select! {
+        biased;
+        _ = asked_to_stop.changed() => Ok(()),
+        () = program.has_gone() => Err(ServeError::RuntimeShutDown),
+        Err(error) = supervisor.stay_subscribed(started) => Err(error),
     };
-    let mut current = supervisor.join(link).await;
-    if let Err(error) = current.confirm().await {
-        // The subscriptions that were allowed may have taken requests.
-        let _already_failing = current.session.leave().await;
-        return Err(error.into());
+    supervisor.stop().await;
+    match supervisor.dispatcher.ledger.in_doubt() {
+        0 => result,
+        unanswered => result.and(Err(ServeError::Unfinished { unanswered })),
     }
-    supervisor.is_ready.send_replace(true);
-    let _serve_was_cancelled = started.send(());
-
-    let (mut joining, mut retiring) = (None, JoinSet::new());
-    let reason = tokio::select! {
-        reason = stop => reason,
-        () = supervisor.stay_subscribed(&mut current, &mut joining, &mut retiring) => {
-            return Err(ServeError::ConnectionClosed);
-        }
-    };
-    supervisor.is_ready.send_replace(false);
-    if let Some(successor) = joining {
-        retiring.spawn_local(successor.leave());
-    }
-    supervisor.stop(reason, current, retiring).await
 }
 
 impl Supervisor {
-    /// Subscribes to every lookup on `link`, and starts answering there.
-    async fn join(&self, link: Link) -> Active {
-        let session = Rc::new(Session::new(link, subject(&self.service, "")));
-        let mut tasks = JoinSet::new();
-        let (writer, timer) = (Rc::clone(&session), Rc::clone(&session));
-        tasks.spawn_local(async move { writer.write().await });
-        tasks.spawn_local(async move { timer.age_replies().await });
-        for (position, lookup) in self.dispatcher.lookups.iter().enumerate() {
-            let (service, name) = (&self.service, &lookup.identity.name);
-            let client = &session.link.client;
-            // This fails only if the client has closed, which `confirm` then reports.
-            if let Ok(requests) =
-                client.queue_subscribe(subject(service, name), queue_group(service, name)).await
-            {
-                let (dispatcher, leaving) =
-                    (Rc::clone(&self.dispatcher), session.leaving.subscribe());
-                tasks.spawn_local(read(
-                    dispatcher,
-                    Rc::clone(&session),
-                    position,
-                    requests,
-                    leaving,
-                ));
-            }
-        }
-        Active { session, _tasks: tasks }
-    }
-
-    /// Replaces `current` whenever it will no longer do. Returns if the client gives up.
-    ///
-    /// A successor takes requests before the server has confirmed it. It waits in `joining`, so
-    /// that a shutdown which cancels this future can still leave it properly.
     async fn stay_subscribed(
         &self,
-        current: &mut Active,
-        joining: &mut Option<Active>,
-        retiring: &mut JoinSet<usize>,
-    ) {
+        started: oneshot::Sender<()>,
+    ) -> Result<Infallible, ServeError> {
+        let (mut current, subscribed) =
+            self.join(self.connector.open().await?, Rc::default()).await;
+        subscribed?;
+        self.is_ready.send_replace(true);
+        let _serve_was_cancelled = started.send(());
         loop {
-            let link = &current.session.link;
-            let successor = async {
-                let next = joining.insert(self.join(self.connector.successor(link).await).await);
-                let _shown_by_readiness = next.confirm().await;
+            let next = tokio::select! {
+                next = self.successor(&current) => next.ok_or(ServeError::ConnectionClosed)?,
+                never = self.follow_readiness(&current) => match never {},
             };
-            tokio::select! {
-                () = successor => {}
-                () = self.follow_readiness(current) => {}
-                () = link.closed() => return,
-            }
-            let Some(next) = joining.take() else { continue };
-            let old = std::mem::replace(current, next);
-            while retiring.try_join_next().is_some() {}
-            retiring.spawn_local(old.retire());
+            std::mem::replace(&mut current, next).retire();
         }
+    }
+
+    /// Waits until `current` will no longer do, and then subscribes on another connection.
+    async fn successor(&self, current: &Session) -> Option<Rc<Session>> {
+        loop {
+            let link = self.connector.successor(&current.link).await?;
+            let inherited = current.link.is_lost().then(|| Rc::clone(&current.outbox));
+            match self.join(link, inherited.unwrap_or_default()).await {
+                (next, Err(error)) if error.kind() == ConnectErrorKind::Unconfirmed => {
+                    next.retire()
+                }
+                // One that is refused a subscription still serves the others, and is not ready.
+                (next, _) => return Some(next),
+            }
+        }
+    }
+
+    /// Starts a session, and waits for what the server says to its subscriptions.
+    async fn join(
+        &self,
+        link: Link,
+        outbox: Rc<Outbox>,
+    ) -> (Rc<Session>, Result<(), ConnectError>) {
+        let session = Session::new(link, outbox, Rc::clone(&self.dispatcher));
+        let (subscribed, is_subscribed) = oneshot::channel();
+        spawn_local(watched(Rc::clone(&session).run(subscribed, self.is_stopping.subscribe())));
+        (session, is_subscribed.await.unwrap_or_else(|_| Err(ConnectError::unconfirmed())))
     }
 
     /// Keeps `is_ready` true of `current`, for as long as it is polled.
-    async fn follow_readiness(&self, current: &Active) {
-        let link = &current.session.link;
-        loop {
-            let health = link.wait_for(|now| !now.is_disconnected).await;
-            let is_subscribed = current.confirm().await.is_ok();
-            self.is_ready.send_replace(is_subscribed);
-            if is_subscribed {
-                link.wait_for(|now| {
-                    now.disconnections > health.disconnections || now.refusal.is_some()
-                })
-                .await;
-                self.is_ready.send_replace(false);
-            } else {
-                sleep(HANDOVER).await;
+    async fn follow_readiness(&self, current: &Session) -> Infallible {
+        let is_deaf = |health: &Health| health.is_lost || health.refusal.is_some();
+        let mut denied_at = current.receipts.denied_at.subscribe();
+        while !is_deaf(&current.link.health()) {
+            self.is_ready.send_replace(denied_at.borrow_and_update().is_none());
+            tokio::select! {
+                _ = current.link.wait_for(is_deaf) => {}
+                _ = denied_at.changed() => {}
             }
         }
+        self.is_ready.send_replace(false);
+        std::future::pending().await
     }
 
-    async fn stop(
-        &self,
-        reason: Stop,
-        current: Active,
-        retiring: JoinSet<usize>,
-    ) -> Result<(), ServeError> {
-        let leave = async {
-            let (result, others) = tokio::join!(current.session.leave(), retiring.join_all());
-            match (result, others.into_iter().sum()) {
-                (Ok(()), 0) => Ok(()),
-                (result, others) => {
-                    Err(ServeError::Unfinished { unanswered: result.err().unwrap_or(0) + others })
-                }
+    /// Waits for every session to leave, and for the handlers of any that was lost.
+    async fn stop(&self) {
+        self.is_ready.send_replace(false);
+        self.is_stopping.send_replace(true);
+        let finished = async {
+            self.is_stopping.closed().await;
+            while !self.dispatcher.is_idle() {
+                sleep(TICK).await;
             }
         };
-        let abandon = async {
-            if reason == Stop::Asked {
-                return pending().await;
-            }
-            loop {
-                self.dispatcher.abandon();
-                sleep(Duration::from_millis(5)).await;
-            }
-        };
-        let result = tokio::select! {
-            result = leave => result,
-            never = abandon => never,
-        };
-        if reason == Stop::RuntimeGone { Err(ServeError::RuntimeShutDown) } else { result }
+        let _shown_by_the_ledger = timeout(LEAVING_BOUND, finished).await;
     }
-}
-
-impl Active {
-    /// Leaves a connection that has a successor, and counts the requests not known to be answered.
-    async fn retire(self) -> usize {
-        sleep(HANDOVER).await;
-        self.leave().await
-    }
-
-    async fn leave(self) -> usize {
-        let unanswered = self.session.leave().await.err().unwrap_or(0);
-        if unanswered > 0 {
-            tracing::warn!("{}", ServeError::Unfinished { unanswered });
-        }
-        unanswered
-    }
-
-    async fn confirm(&self) -> Result<(), ConnectError> {
-        self.session.link.confirm(&self.session.prefix).await
-    }
-}
-
-/// Passes on one lookup's requests. With a task for each, a request costs the same however many
-/// lookups there are.
-async fn read(
-    dispatcher: Rc<Dispatcher>,
-    session: Rc<Session>,
-    lookup: usize,
-    mut requests: Subscriber,
-    mut leaving: watch::Receiver<bool>,
-) {
-    let pass_on = async |requests: &mut Subscriber| {
-        while let Some(message) = requests.next().await {
-            dispatcher.accept(&session, lookup, message);
-        }
-    };
-    tokio::select! {
-        biased;
-        _ = leaving.changed() => {}
-        () = pass_on(&mut requests) => return,
-    }
-    // The client's `unsubscribe` and `drain` both forget the subscription before the server has
-    // acted, which loses requests under load. The server cannot parse `u64::MAX` as a limit on
-    // messages, so it unsubscribes at once. The client keeps the subscription open, and delivers
-    // the requests that are already on their way.
-    let _connection_closed = requests.unsubscribe_after(u64::MAX).await;
-    drop(leaving);
-    pass_on(&mut requests).await;
 }

@@ -1,0 +1,110 @@
+//! One request's task on the program's runtime. All of the program's code that the request needs
+//! runs here: its layers and handler, its span and its metrics.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::Poll;
+use std::thread;
+use std::time::Instant;
+
+use tokio::sync::mpsc;
+use tracing::Span;
+
+use super::admission::{Admission, Room};
+use super::deadlines::Ticket;
+use crate::contain::contain;
+use crate::nats::Log;
+use crate::service::endpoint::Endpoint;
+use crate::service::failure::Failure;
+use crate::service::identity::Identity;
+use crate::service::meters::Meters;
+use crate::service::reply::{Reply, Settled};
+use crate::service::request::{HANDLER_BOUND, Received, Request};
+
+/// What the tasks of one lookup share.
+pub(super) struct Served {
+    pub(super) identity: Arc<Identity>,
+    pub(super) endpoint: Endpoint,
+    pub(super) meters: Arc<Meters>,
+    pub(super) admission: Arc<Admission>,
+    pub(super) log: Log,
+    pub(super) finished: mpsc::UnboundedSender<Finished>,
+}
+
+/// What a task sends back to the connection's thread.
+pub(super) struct Finished {
+    pub(super) ticket: Ticket,
+    pub(super) body: Vec<u8>,
+    pub(super) room: Room,
+}
+
+/// It gives its request a reply however it ends, even if it is dropped before its first poll.
+pub(super) struct Task {
+    pub(super) lookup: Arc<Served>,
+    pub(super) received: Arc<Received>,
+    pub(super) ticket: Ticket,
+    /// The most bytes that the server takes.
+    pub(super) limit: usize,
+    /// The task holds it until it has replied, so requests that a stuck runtime never gets to still
+    /// count against the bounds after their deadlines.
+    pub(super) room: Option<Room>,
+}
+
+impl Task {
+    pub(super) async fn run(mut self) {
+        self.lookup.meters.show_in_flight(self.received.arrived);
+        let request = Request::new(Arc::clone(&self.received));
+        let span = request.span().clone();
+        let mut answering = self.lookup.endpoint.call(request);
+
+        let progress = &self.received.progress;
+        let reply = poll_fn(|context| {
+            if !progress.is_late()
+                && let Poll::Ready(reply) = Pin::new(&mut answering).poll(context)
+            {
+                return Poll::Ready(reply);
+            }
+            progress.poll_late(context).map(|()| Reply::failed(progress.expire()))
+        });
+        let reply = reply.await;
+
+        // Nothing can cancel a blocking call. Until it returns, it keeps its room, and `answering`
+        // keeps the permits of its layers.
+        let room_of_call = self.room.as_mut().filter(|_| progress.is_blocking()).map(Room::take);
+        self.finish(reply, Some(&span));
+        if room_of_call.is_some() {
+            drop(span);
+            self.received.progress.unblocked().await;
+        }
+    }
+
+    fn finish(&mut self, mut reply: Reply, span: Option<&Span>) {
+        let Some(mut room) = self.room.take() else { return };
+        let (Self { lookup, received, .. }, now) = (&*self, Instant::now());
+        if received.progress.is_late() {
+            reply = Reply::failed(received.progress.expire());
+        } else if !room.add_reply(reply.bytes()) {
+            reply = Reply::failed(Failure::NoRoomForReply);
+        }
+        let Settled { body, outcome, failure } = reply.settle(received, now, self.limit);
+
+        lookup.meters.end(now, Some((outcome, HANDLER_BOUND.min(now - received.arrived))));
+        contain(|| span.map(|span| span.record("outcome", outcome.label())));
+        if let Some(line) = failure.and_then(|failure| lookup.identity.line(failure, span)) {
+            lookup.log.write(line);
+        }
+        let _responder_has_ended =
+            lookup.finished.send(Finished { ticket: self.ticket, body, room });
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        if self.room.is_some() {
+            let panicked = || Failure::Panicked("in a destructor or a subscriber".to_owned());
+            let failure = if thread::panicking() { panicked() } else { Failure::RuntimeGone };
+            self.finish(Reply::failed(failure), None);
+        }
+    }
+}
