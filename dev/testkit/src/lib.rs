@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use log::Log;
-pub use peer::{Peer, example, go_program, loyalty, triggers};
+pub use peer::{Peer, benchmark, example, go_program, loyalty, triggers};
 pub use process::{Process, peak_kib, resident_kib};
 pub use relay::Relay;
 pub use server::{Server, free_port, request};

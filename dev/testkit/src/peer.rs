@@ -50,6 +50,11 @@ pub fn loyalty() -> PathBuf {
     build(["--bin", "loyalty"], "--package=loyalty")
 }
 
+/// Builds one of the benchmarks' programs, optimised if this program is.
+pub fn benchmark(name: &str) -> PathBuf {
+    build(["--bin", name], "--package=benchmarks")
+}
+
 fn build(target: [&str; 2], package: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo

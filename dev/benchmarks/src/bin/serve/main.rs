@@ -2,7 +2,9 @@
 //! load and the responder are three processes.
 //!
 //! An argument picks one part: `wait`, `ready`, `block`, `overload`, or `soak`, which takes ten
-//! minutes and runs only when it is named.
+//! minutes and runs only when it is named. `target` is the first three rows of `wait` alone.
+//!
+//! A Rust responder is on the system's allocator, unless its row says mimalloc.
 
 mod load;
 mod memory;
@@ -15,7 +17,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use benchmarks::{median, resident_megabytes, table};
-use testkit::{Process, Server, go_program};
+use testkit::{Process, Server, benchmark, go_program};
 
 use self::load::Load;
 
@@ -24,7 +26,12 @@ const ROUND: Duration = Duration::from_millis(700);
 
 fn start(responder: &str, server: &Server) -> Process {
     static GO: LazyLock<PathBuf> = LazyLock::new(|| go_program("dev/go/responder"));
-    let program = if responder == "Go" { GO.clone() } else { env::current_exe().unwrap() };
+    static ON_MIMALLOC: LazyLock<PathBuf> = LazyLock::new(|| benchmark("serve-on-mimalloc"));
+    let (program, responder) = match responder.strip_suffix(", mimalloc") {
+        Some(responder) => (ON_MIMALLOC.clone(), responder),
+        None if responder == "Go" => (GO.clone(), responder),
+        None => (env::current_exe().unwrap(), responder),
+    };
     Process::serving(Command::new(program).arg(responder), &server.url())
 }
 
@@ -105,25 +112,31 @@ fn heading(title: &str) {
 async fn bench(only: Option<&str>) {
     let server = Server::start();
     let wanted = |name| only.is_none_or(|only| only == name);
-    let two = &["triggers", "Go"];
+    let main = &["triggers, mimalloc", "triggers", "Go"];
+    if only == Some("target") {
+        heading("A handler that waits for another task");
+        compare(&server, "wait", Pace::InFlight(64), main).await;
+    }
     if wanted("wait") {
         heading("A handler that waits for another task");
-        let all = ["triggers", "Go", "by hand", "triggers, logging", "triggers, 1,000 lookups"];
+        let others =
+            ["by hand, mimalloc", "by hand", "triggers, logging", "triggers, 1,000 lookups"];
+        let all = [&main[..], &others].concat();
         let mut gos_peak = compare(&server, "wait", Pace::InFlight(64), &all).await;
-        compare(&server, "wait", Pace::InFlight(1), two).await;
-        gos_peak = gos_peak.max(compare(&server, "wait", Pace::InFlight(512), two).await);
-        compare(&server, "wait", Pace::PerSecond(gos_peak / 2.0), two).await;
+        compare(&server, "wait", Pace::InFlight(1), main).await;
+        gos_peak = gos_peak.max(compare(&server, "wait", Pace::InFlight(512), main).await);
+        compare(&server, "wait", Pace::PerSecond(gos_peak / 2.0), main).await;
     }
     if wanted("ready") {
         heading("A handler that is ready at once");
-        compare(&server, "ready", Pace::InFlight(64), &["triggers", "Go", "by hand"]).await;
-        compare(&server, "ready", Pace::InFlight(1), two).await;
-        compare(&server, "ready", Pace::InFlight(512), two).await;
+        compare(&server, "ready", Pace::InFlight(64), &[&main[..], &["by hand"]].concat()).await;
+        compare(&server, "ready", Pace::InFlight(1), main).await;
+        compare(&server, "ready", Pace::InFlight(512), main).await;
     }
     if wanted("block") {
         let (time, most) = (responders::BLOCKS_FOR, 64.0 / responders::BLOCKS_FOR.as_secs_f64());
         heading(&format!("A handler that blocks for {time:?}, which allows {most} a second"));
-        compare(&server, "block", Pace::InFlight(64), two).await;
+        compare(&server, "block", Pace::InFlight(64), main).await;
     }
     if wanted("overload") {
         memory::overload(&server).await;
