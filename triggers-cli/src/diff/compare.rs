@@ -119,7 +119,7 @@ fn new_misspellings(old: &Document<'_>, new: &Document<'_>) -> impl Iterator<Ite
             "an engine would not read the key {:?}; write `{}`",
             key.written, key.expected
         ),
-        at: Some(&new.json),
+        at: Some(key.value),
     })
 }
 

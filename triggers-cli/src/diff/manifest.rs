@@ -8,6 +8,7 @@ use triggers_core::manifest::{Declaration, Field};
 
 use super::change::{Change, key_warning, rename_hint};
 use super::rules::{self, Rule};
+use crate::files::Places;
 
 /// `written` gives the JSON of the new manifest's lookup with that index, or else of the whole.
 pub fn compare<'a>(
@@ -16,7 +17,7 @@ pub fn compare<'a>(
     written: impl Fn(usize) -> &'a Value,
 ) -> Vec<Change> {
     let whole = written(usize::MAX);
-    let mut changes = Changes { list: Vec::new(), at: whole };
+    let mut changes = Changes { list: Vec::new(), at: whole, places: Places::of(whole) };
     let (was, is) = (&old.service, &new.service);
     if was != is {
         let message = format!("service {was:?} is renamed to {is:?}, which changes every subject");
@@ -42,18 +43,21 @@ pub fn compare<'a>(
         }
         let known: HashSet<_> = previous.into_iter().flat_map(field_names).collect();
         for key in field_names(lookup).filter(|key| !known.contains(key)) {
-            changes.list.extend(key_warning(key, format!("{name}.{key}"), changes.at));
+            let in_list = |list| changes.places.field(&format!("{name}.{list}.{key}"));
+            let at = in_list("params").or_else(|| in_list("result_fields")).unwrap_or(changes.at);
+            changes.list.extend(key_warning(key, format!("{name}.{key}"), at));
         }
     }
 
-    changes.at = whole;
     let known: HashSet<_> = old.violations().into_iter().map(|it| it.message).collect();
     for violation in new.violations() {
         if !known.contains(&violation.message) {
+            changes.at = changes.places.lookup_or_field(&violation.place).unwrap_or(whole);
             let place = format!("{}/{}", violation.place, violation.code);
             changes.add(rules::DECLARATION_INVALID, &place, violation.message);
         }
     }
+    changes.at = whole;
     if changes.list.is_empty() && old != new {
         let message = "only the order or the descriptions have changed".to_owned();
         changes.add(rules::REORDERED, &new.service, message);
@@ -63,7 +67,9 @@ pub fn compare<'a>(
 
 struct Changes<'a> {
     list: Vec<Change>,
+    /// Where a change points if its place is not a field that the new manifest has.
     at: &'a Value,
+    places: Places<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +80,12 @@ enum Role {
 
 impl Changes<'_> {
     fn add(&mut self, rule: Rule, place: &str, message: String) {
-        self.list.push(Change { rule, place: place.to_owned(), message, at: Some(self.at) });
+        self.add_at(self.places.field(place), rule, place, message);
+    }
+
+    fn add_at(&mut self, field: Option<&Value>, rule: Rule, place: &str, message: String) {
+        let at = field.unwrap_or(self.at);
+        self.list.push(Change { rule, place: place.to_owned(), message, at: Some(at) });
     }
 
     fn lookup(&mut self, old: &Declaration, new: &Declaration) {
@@ -148,7 +159,8 @@ impl Changes<'_> {
                 "the key {key:?} of {place} has changed, and the contract does not say what it \
                  means"
             );
-            self.add(rules::CHANGE_UNJUDGED, &format!("{place}/{key}"), message);
+            let field = self.places.field(place);
+            self.add_at(field, rules::CHANGE_UNJUDGED, &format!("{place}/{key}"), message);
         }
     }
 }

@@ -191,3 +191,22 @@ fn flows_are_named_by_what_would_happen_to_them() {
     );
     assert_eq!(effects(|m| list(m, "params").reverse()), [""; 0]);
 }
+
+#[test]
+fn a_finding_points_at_its_field() {
+    let project = Project::new();
+    project.write("old.json", PRESENCE);
+    for (from, to, id, line) in [
+        ("bool", "int", "type_changed@presence.result_fields.is_active", 22),
+        ("bool", "list", "declaration_invalid@presence.result_fields.is_active/", 22),
+        ("\"bool\"", "\"bool\", \"unit\": 1", "change_unjudged@", 22),
+        ("last_site", "lastSite", "key_not_snake_case@", 27),
+        ("tenant_id", "tenant", "param_added@", 15),
+        // The field is gone, so its lookup is the nearest thing.
+        ("tenant_id", "tenant", "param_removed@", 7),
+    ] {
+        let (_, report) = project.write("new.json", PRESENCE.replace(from, to)).report(DIFF);
+        let has_id = |finding: &&Value| finding["id"].as_str().unwrap().starts_with(id);
+        assert_eq!(findings(&report).iter().find(has_id).expect(id)["line"], line, "{id}");
+    }
+}
