@@ -3,38 +3,27 @@
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use triggers_core::manifest::BuildError;
-use triggers_core::{Lookup, LookupParams, LookupResult, Manifest};
+use triggers_core::{Answer, LookupParams, LookupResult, lookups};
 
 use crate::scalars::{Amount, MemberId, Points, Tier, Timestamp};
 
-pub const SERVICE: &str = "loyalty";
+/// The lookups that use the database block, so they are plain functions.
+#[lookups(service = "loyalty", callable)]
+pub trait Loyalty {
+    fn member(&self, params: ByMember) -> Answer<Profile>;
+    fn standing(&self, params: ByMember) -> Answer<Standing>;
+    fn activity(&self, params: Since) -> Answer<Activity>;
+    fn quote(&self, params: Basket) -> Answer<Quote>;
+    fn receipt(&self, params: ByKey) -> Answer<Receipt>;
+    async fn reward(&self, params: BySku) -> Answer<Reward>;
+    fn eligibility(&self, params: Claim) -> Answer<Eligibility>;
+    fn best_reward(&self, params: ByMember) -> Answer<Reward>;
 
-pub const MEMBER: Lookup<ByMember, Profile> = Lookup::new("member");
-pub const STANDING: Lookup<ByMember, Standing> = Lookup::new("standing");
-pub const ACTIVITY: Lookup<Since, Activity> = Lookup::new("activity");
-pub const QUOTE: Lookup<Basket, Quote> = Lookup::new("quote");
-pub const RECEIPT: Lookup<ByKey, Receipt> = Lookup::new("receipt");
-pub const REWARD: Lookup<BySku, Reward> = Lookup::new("reward");
-pub const ELIGIBILITY: Lookup<Claim, Eligibility> = Lookup::new("eligibility");
-pub const BEST_REWARD: Lookup<ByMember, Reward> = Lookup::new("best_reward");
-pub const ENROLL: Lookup<Application, Enrollment> = Lookup::new("enroll");
-pub const EARN: Lookup<Purchase, Receipt> = Lookup::new("earn");
+    /// Enrolling again gives the first enrollment.
+    fn enroll(&self, params: Application) -> Answer<Enrollment>;
 
-/// It needs no database, so CI can print it.
-pub fn manifest() -> Result<Manifest, BuildError> {
-    Manifest::builder(SERVICE)
-        .declare(MEMBER)
-        .declare(STANDING)
-        .declare(ACTIVITY)
-        .declare(QUOTE)
-        .declare(RECEIPT)
-        .declare(REWARD)
-        .declare(ELIGIBILITY)
-        .declare(BEST_REWARD)
-        .declare(ENROLL)
-        .declare(EARN)
-        .build()
+    /// A replay gives the first receipt, and earns nothing.
+    fn earn(&self, params: Purchase) -> Answer<Receipt>;
 }
 
 #[derive(LookupParams)]

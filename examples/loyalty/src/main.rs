@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use axum::Router;
 use axum::http::StatusCode;
 use axum::routing::get;
+use loyalty::api::LoyaltyService;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use redb::Database;
 use tokio::net::TcpListener;
@@ -23,7 +24,7 @@ const BUCKETS: [f64; 8] = [0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0];
 async fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.as_slice() {
-        [command] if command == "manifest" => println!("{}", loyalty::api::manifest()?),
+        [command] if command == "manifest" => println!("{}", LoyaltyService::manifest()?),
         [command, url, file, address] if command == "serve" => serve(url, file, address).await?,
         _ => bail!("usage: loyalty manifest | loyalty serve NATS_URL DATABASE_FILE HTTP_ADDRESS"),
     }
