@@ -96,7 +96,9 @@ mod in_process;
 pub mod __private;
 
 #[cfg(feature = "manifest")]
-#[doc(hidden)]
+// In a module that is hidden from rustc too, errors would name its traits by their whole paths.
+#[cfg_attr(doc, doc(hidden))]
+#[allow(missing_docs)]
 #[path = "service_trait/mod.rs"]
 pub mod __lookups;
 

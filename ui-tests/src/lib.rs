@@ -47,6 +47,11 @@ impl Case {
         !OTHER_FOLDERS.contains(&self.folder.as_str())
     }
 
+    /// The name in `Lookup::new` is a value and not a type, so only a panic can refuse it.
+    pub fn is_a_panic(&self) -> bool {
+        self.name == "bad_name/dotted"
+    }
+
     /// The lines of its errors that say what to write: each label, note and help of ours.
     pub fn advice(&self) -> Vec<&str> {
         let mut advice = Vec::new();

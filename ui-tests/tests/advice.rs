@@ -4,7 +4,7 @@
 use triggers_core::testing::compile_errors;
 use ui_tests::{cases, write_program};
 
-/// One block of `advice.txt`.
+/// One block of `advice.txt` or `advice_for_services.txt`.
 struct Fix<'a> {
     case: &'a str,
     /// Words that stand in the case's advice.
@@ -14,7 +14,8 @@ struct Fix<'a> {
 }
 
 fn fixes() -> Vec<Fix<'static>> {
-    let blocks = include_str!("advice.txt").split("\n\n").skip(1);
+    let files = [include_str!("advice.txt"), include_str!("advice_for_services.txt")];
+    let blocks = files.into_iter().flat_map(|file| file.split("\n\n").skip(1));
     let read = |block: &'static str| {
         let mut lines = block.lines();
         let (case, words) = lines.next().unwrap().split_once(": ").unwrap();
@@ -27,7 +28,7 @@ fn fixes() -> Vec<Fix<'static>> {
 #[test]
 fn every_piece_of_advice_is_followed_somewhere() {
     let (fixes, mut unfollowed) = (fixes(), Vec::new());
-    for case in cases().iter().filter(|case| case.is_of_one_code() && case.folder != "bad_name") {
+    for case in cases().iter().filter(|case| case.is_of_one_code() && !case.is_a_panic()) {
         let advice = case.advice().into_iter();
         let missing = advice.filter(|advice| !fixes.iter().any(|fix| advice.contains(fix.words)));
         unfollowed.extend(missing.map(|advice| format!("{}: {advice}", case.name)));

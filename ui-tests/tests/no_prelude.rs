@@ -4,3 +4,4 @@
 #![allow(dead_code, non_camel_case_types)]
 
 ::core::include!("hygiene/every_feature.rs");
+::core::include!("hygiene/service_trait.rs");

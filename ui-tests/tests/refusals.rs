@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use testkit::workspace;
 use triggers_core::testing::{assert_refused, compile_errors};
@@ -32,15 +32,14 @@ fn every_case_fails_with_its_recorded_text() {
 
 #[test]
 fn a_refusal_gives_its_code_and_advice_and_shows_nothing_of_ours() {
-    // A bad name is a value and not a type, so only a constant that panics can refuse it.
-    for case in cases().iter().filter(|case| case.is_of_one_code() && case.folder != "bad_name") {
+    for case in cases().iter().filter(|case| case.is_of_one_code() && !case.is_a_panic()) {
         let errors: Vec<_> = case.stderr.lines().filter(|line| line.starts_with("error")).collect();
         let code = format!(": [{}] ", case.folder);
         assert!(errors.iter().all(|error| error.contains(&code)), "{}", case.name);
         assert!(case.advice().len() >= errors.len().max(1), "{}", case.name);
     }
-    for case in cases().iter().filter(|case| !["handler", "bad_name"].contains(&&*case.folder)) {
-        for word in ["panic", "evaluation", "__private", "_::", "$RUST", "warning"] {
+    for case in cases().iter().filter(|case| case.folder != "handler" && !case.is_a_panic()) {
+        for word in ["panic", "evaluation", "__private", "__lookups", "_::", "$RUST", "warning"] {
             assert!(!case.stderr.contains(word), "{} says {word:?}", case.name);
         }
         let may_cite_us = case.folder == "traits";
@@ -48,23 +47,23 @@ fn a_refusal_gives_its_code_and_advice_and_shows_nothing_of_ours() {
     }
 }
 
+/// The text of every file under `folder`, which is relative to the workspace.
+fn sources(folder: &Path) -> String {
+    let read = |entry: PathBuf| {
+        if entry.is_dir() { sources(&entry) } else { fs::read_to_string(entry).unwrap() }
+    };
+    entries(&workspace().join(folder)).into_iter().map(read).collect()
+}
+
 /// The codes that the two crates' sources can raise at compile time.
 fn codes_in_source() -> BTreeSet<String> {
-    let read = |path: &Path| fs::read_to_string(path).unwrap();
-    let mut codes = BTreeSet::new();
-    for folder in ["check", "parse"] {
-        for file in entries(&workspace().join("triggers-derive/src").join(folder)) {
-            let source: String = read(&file).split_whitespace().collect();
-            let calls = source.split("Refusal::new(\"").skip(1);
-            codes.extend(calls.map(|rest| rest.split('"').next().unwrap().to_owned()));
-        }
-    }
-    for file in ["rules/mod.rs", "rules/refusals.rs", "lookup.rs"] {
-        let source = read(&workspace().join("triggers-core/src").join(file));
-        let messages = source.split("\"[").skip(1);
-        codes.extend(messages.map(|rest| rest.split(']').next().unwrap().to_owned()));
-    }
-    codes
+    let macros: String = sources("triggers-derive/src".as_ref()).split_whitespace().collect();
+    let calls = macros.split("Refusal::new(\"").skip(1).map(|rest| rest.split('"').next());
+
+    let folders = ["triggers-core/src/rules", "triggers-core/src/service_trait"];
+    let rules = folders.map(|folder| sources(folder.as_ref())).concat();
+    let messages = rules.split("\"[").skip(1).map(|rest| rest.split(']').next());
+    calls.chain(messages).map(|code| code.unwrap().to_owned()).collect()
 }
 
 fn page(name: &str) -> String {

@@ -23,6 +23,12 @@ struct Codec;
 struct Empty;
 struct InputField;
 struct FieldType;
+struct Arc;
+struct Future;
+struct Send;
+struct Client;
+struct Lookup;
+struct Service;
 mod rules {}
 mod core {}
 mod std {}
@@ -33,6 +39,10 @@ const __COLUMNS: () = ();
 const __CODEC: () = ();
 const __triggers_input: () = ();
 struct __triggers_output;
+const builder: () = ();
+const client: () = ();
+const handlers: () = ();
+const params: () = ();
 fn decode() {}
 fn take() {}
 
@@ -45,6 +55,7 @@ macro_rules! unreachable {
 }
 
 include!("hygiene/every_feature.rs");
+include!("hygiene/service_trait.rs");
 
 #[derive(::triggers_core::LookupScalar)]
 struct Probe(i64);

@@ -26,3 +26,4 @@
 )]
 
 include!("hygiene/every_feature.rs");
+include!("hygiene/service_trait.rs");

@@ -19,6 +19,8 @@ mod threads;
 use std::fmt;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
+
 use async_nats::HeaderMap;
 pub use builder::ServiceBuilder;
 pub use endpoint::deadline;
@@ -90,17 +92,20 @@ impl Service {
     /// # Errors
     ///
     /// As a `Client`'s call would fail, but for the network's own reasons.
-    pub async fn call<P: CallableParams, R: CallableResult>(
+    // An `async fn` would repeat a missing `callable` at the argument, the call and the `await`.
+    pub fn call<P: CallableParams, R: CallableResult>(
         &self,
         lookup: impl LookupName<P, R>,
         params: &P,
-    ) -> Result<Option<R>, CallError> {
-        let name = lookup.into_name();
-        let call = async {
-            let lookup = self.find(&name).ok_or(CallErrorKind::NoResponder)?;
-            R::from_reply(&lookup.answer(&params.to_request()?, None).await)
-        };
-        call.await.map_err(|error| error.in_call_to(&self.manifest.service, &name))
+    ) -> BoxFuture<'_, Result<Option<R>, CallError>> {
+        let (name, request) = (lookup.into_name(), params.to_request());
+        Box::pin(async move {
+            let call = async {
+                let lookup = self.find(&name).ok_or(CallErrorKind::NoResponder)?;
+                R::from_reply(&lookup.answer(&request?, None).await)
+            };
+            call.await.map_err(|error| error.in_call_to(&self.manifest.service, &name))
+        })
     }
 
     /// Answers one request body in process. The handler runs in the task that awaits this, and in

@@ -51,15 +51,15 @@ rules! {
 #[diagnostic::on_unimplemented(
     message = "[bad_return] a lookup cannot return `{Self}`: it must tell \"no such record\" from \
         \"could not answer\"",
-    label = "return `Answer<{R}>`, in which `Ok(None)` is no such record",
-    note = "with an error type of your own, return `Result<Option<{R}>, E>`"
+    label = "return `Answer<R>`, where `R` is the result struct and `Ok(None)` is no such record",
+    note = "with an error type of your own, return `Result<Option<R>, E>`"
 )]
-pub trait IsAnswer<R> {
+pub trait IsAnswer {
     type Checked;
 }
 
 #[diagnostic::do_not_recommend]
-impl<R, E> IsAnswer<R> for Result<Option<R>, E> {
+impl<R, E> IsAnswer for Result<Option<R>, E> {
     type Checked = Self;
 }
 
@@ -72,11 +72,12 @@ impl<R, E> HasResult for Result<Option<R>, E> {
     type Checked = R;
 }
 
-/// The `E` of an answer, for the next rule to be asked of.
-pub trait HasError {
+/// The `E` of an answer, for the next rule to be asked of. Naming `R` also confirms that the type
+/// means what its spelling suggested.
+pub trait HasError<R> {
     type Checked;
 }
 
-impl<R, E> HasError for Result<Option<R>, E> {
+impl<R, E> HasError<R> for Result<Option<R>, E> {
     type Checked = E;
 }

@@ -27,3 +27,21 @@ pub fn attribute(options: TokenStream, item: Item) -> TokenStream {
     let findings = check::service(&service);
     expand::service(&service, &findings)
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+    use syn::parse_quote;
+
+    #[test]
+    fn a_methods_docs_are_on_the_trait_the_constant_and_the_client() {
+        let item = parse_quote! {
+            trait Wallet {
+                /// What a player has.
+                async fn balance(&self, params: Player) -> Answer<Balance>;
+            }
+        };
+        let code = super::attribute(quote!(service = "wallet", callable), item).to_string();
+        assert_eq!(code.matches("What a player has.").count(), 3, "{code}");
+    }
+}

@@ -78,7 +78,7 @@ fn trait_options(tokens: TokenStream, item: &ItemTrait, malformed: &mut Vec<Refu
         malformed.push(Refusal::new(
             "bad_attribute",
             Place { first: Span::call_site(), last: Span::call_site() },
-            format_args!("`{}` does not name its service, which flows call it by", item.ident),
+            format_args!("`{}` does not say which service it declares", item.ident),
             format_args!("give the name, as in `#[lookups(service = {example:?})]`"),
         ));
     }

@@ -75,7 +75,7 @@ fn generics(service: &Service, method: &Method) -> Option<Refusal> {
             "`{}` is generic, but a lookup declares one list of params and one of results",
             method.ident()
         ),
-        "name the types themselves, and write a lookup for each choice of them",
+        "use concrete types and no generics; other types make another lookup",
     ))
 }
 
@@ -142,7 +142,10 @@ fn return_type(service: &Service, method: &Method) -> Option<Refusal> {
     let (problem, fix) = if let Some(output) = types::output_of_future(returns) {
         (
             format!("`{ident}` returns a future, but a plain `fn` here is a lookup that blocks"),
-            format!("make it an `async fn` that returns `{}`; it is made `Send`", spell(output)),
+            format!(
+                "make it an `async fn` that returns `{}`; its future will be `Send`",
+                spell(output)
+            ),
         )
     } else if borrows(service, method, returns) {
         (

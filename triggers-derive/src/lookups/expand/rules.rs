@@ -36,13 +36,13 @@ fn questions(context: &Context, lookup: &Lookup, signature: Signature) -> [Token
     let (private, callable) = (&context.private, context.service.options.callable);
 
     let params = Question::about(params, private).then(quote!(DerivesParams));
-    let answer = Question::about(returns, private).then(quote!(IsAnswer<#result>));
+    let answer = Question::about(returns, private).then(quote!(IsAnswer));
+    let error = answer.clone().then(quote!(HasError<#result>)).then(quote!(ConvertsToLookupError));
     let result = match types::result_in(returns) {
         Some(result) => Question::about(result, private),
-        None => answer.clone().then(quote!(HasResult)),
+        None => answer.then(quote!(HasResult)),
     };
     let result = result.then(quote!(DerivesResult));
-    let error = answer.then(quote!(HasError)).then(quote!(ConvertsToLookupError));
     if callable {
         let params = params.then(quote!(ParamsAreCallable));
         [params.ty, result.then(quote!(ResultIsCallable)).ty, error.ty]

@@ -1,0 +1,19 @@
+use triggers_core::{Answer, LookupParams, LookupResult, lookups};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+#[derive(LookupResult)]
+struct Balance {
+    cents: i64,
+}
+
+#[lookups(service = "wallet")]
+trait Wallet {
+    #[manifest(skip)] //~ bad_attribute
+    async fn balance(&self, params: Params) -> Answer<Balance>;
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use triggers_core::{Answer, LookupParams, LookupResult, lookups};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+#[derive(LookupResult)]
+struct Balance {
+    cents: i64,
+}
+
+#[lookups(service = "wallet")]
+trait Wallet {
+    async fn balance(params: Params) -> Answer<Balance>; //~ bad_receiver
+}
+
+fn main() {}

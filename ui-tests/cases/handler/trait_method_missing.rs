@@ -1,0 +1,24 @@
+use triggers_core::{Answer, LookupParams, LookupResult, lookups};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+#[derive(LookupResult)]
+struct Balance {
+    cents: i64,
+}
+
+#[lookups(service = "wallet")]
+trait Wallet {
+    async fn balance(&self, params: Params) -> Answer<Balance>;
+}
+
+struct Accounts;
+
+impl Wallet for Accounts {} //~ E0046
+
+fn main() {
+    let _ = WalletService::builder(Accounts);
+}

@@ -1,0 +1,20 @@
+use triggers_core::{Answer, LookupParams, LookupResult, lookups};
+
+#[derive(LookupParams)]
+struct Params {
+    id: String,
+}
+
+#[derive(LookupResult)]
+#[manifest(callable)]
+struct Balance {
+    cents: i64,
+}
+
+#[lookups(service = "wallet", callable)]
+trait Wallet {
+    async fn balance(&self, params: Params) -> Answer<Balance>; //~ not_callable
+    async fn credit(&self, params: Params) -> Answer<Balance>;
+}
+
+fn main() {}
