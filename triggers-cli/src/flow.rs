@@ -153,8 +153,26 @@ fn check(paths: &[PathBuf], manifests: &[Manifest]) -> Result<Report> {
 
 fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report> {
     let analysis = file.flow.analyze(manifests);
+    // A flow that is being written has other faults, which do not bear on the list.
+    let hides_fields = |found: &flow::Finding| {
+        [
+            "lookup_unknown",
+            "flow_invalid",
+            "flow_too_large",
+            "key_unknown",
+            "node_unknown",
+            "node_unreachable",
+            "node_id_duplicate",
+        ]
+        .contains(&found.code)
+    };
+    let caveats: Vec<_> = analysis.findings().into_iter().filter(hides_fields).collect();
     let Some(offers) = analysis.fields(node) else {
         let help = did_you_mean(node, analysis.node_ids())
+            .or_else(|| {
+                let unread = caveats.iter().find(|found| found.code == "flow_invalid")?;
+                Some(format!("part of it cannot be read: {}; run `flow check`", unread.message))
+            })
             .unwrap_or_else(|| "give the `id` of one of its nodes".to_owned());
         bail!(
             Finding::failure(format!("{} has no node with the id {node:?}", file.source.name))
@@ -170,22 +188,8 @@ fn fields(file: &FlowFile, node: &str, manifests: &[Manifest]) -> Result<Report>
         report.row([offer.name, &ty, &offer.origins.join(", "), details].into_iter().take(columns));
     }
     report.set("fields", offers);
-    // A flow that is being written has other faults, which do not bear on the list.
-    let hides_fields = |found: &flow::Finding| {
-        [
-            "lookup_unknown",
-            "flow_invalid",
-            "flow_too_large",
-            "key_unknown",
-            "node_unknown",
-            "node_unreachable",
-            "node_id_duplicate",
-        ]
-        .contains(&found.code)
-    };
-    let caveats =
-        analysis.findings().into_iter().filter(hides_fields).map(|found| file.finding(found));
-    report.findings.extend(caveats.map(|mut finding| {
+    report.findings.extend(caveats.into_iter().map(|found| {
+        let mut finding = file.finding(found);
         finding.severity = Severity::Warning;
         finding.help("until this is fixed, the list may be wrong")
     }));

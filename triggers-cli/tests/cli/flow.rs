@@ -106,6 +106,11 @@ fn only_a_manifest_is_passed_over_in_a_folder() {
 }
 
 #[test]
+fn fields_says_why_a_flow_lacks_the_node() {
+    project().write("empty.yaml", "").cannot("flow fields empty.yaml notify", "must be a map");
+}
+
+#[test]
 fn an_enums_values_are_checked_and_listed() {
     let mut manifest: serde_json::Value = serde_json::from_str(PRESENCE).unwrap();
     manifest["field_details"] = json!({"presence": {

@@ -59,3 +59,10 @@ fn nodes_times_fields_are_limited() {
     let finding = only_finding(&chain([first].into_iter().chain(others)));
     assert!(finding.message.contains("5001 nodes, which add 200502 fields"), "{finding:?}");
 }
+
+#[test]
+fn a_long_name_is_not_repeated_in_every_finding() {
+    let id = "n".repeat(1025);
+    let found = findings(&flow(&[&format!("id: {id}, kind: action")], ""));
+    assert_eq!((found.len(), &*found[0].message), (1, "a node's id is longer than 1024 bytes"));
+}

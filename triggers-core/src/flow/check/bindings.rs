@@ -78,8 +78,10 @@ impl<'a> Excuses<'a> {
     }
 
     fn cover(&self, field: &str) -> bool {
-        let mut prefixes = field.rmatch_indices('_').map(|(at, _)| &field[..at]);
-        let longest_ref = prefixes.find_map(|prefix| self.is_ref_unknown.get(prefix));
+        /// Trying every prefix of a long name would take the square of its length.
+        const MOST_WORDS_IN_A_REF: usize = 8;
+        let ends = field.match_indices('_').take(MOST_WORDS_IN_A_REF);
+        let longest_ref = ends.filter_map(|(end, _)| self.is_ref_unknown.get(&field[..end])).last();
         longest_ref == Some(&true)
             || (self.has_unreadable_provider && !self.analysis.record.ids.contains_key(field))
     }

@@ -21,6 +21,8 @@ use crate::field_type::FieldType;
 
 /// `config` is for the host's own settings, such as a timer's delay.
 const NODE_KEYS: [&str; 5] = ["id", "kind", "name", "description", "config"];
+/// Many findings may each repeat an id.
+const MAX_ID_BYTES: usize = 1024;
 
 impl Flow {
     /// Reads a flow from YAML or JSON.
@@ -141,6 +143,12 @@ impl Reader<'_> {
             &owner,
         );
         let id = self.shapes.required(tree, members, "id", "this node", is_damaged)?;
+        if id.text.len() > MAX_ID_BYTES {
+            let message = format!("a node's id is longer than {MAX_ID_BYTES} bytes");
+            let finding = Finding::error("flow_invalid", &id.span, message);
+            self.shapes.faults.push(finding.help("shorten it"));
+            return None;
+        }
         if get(members, "kind").is_none() {
             self.shapes.required(tree, members, "kind", "this node", is_damaged);
         }
