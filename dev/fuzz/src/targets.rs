@@ -11,12 +11,12 @@ use triggers_core::manifest::Field;
 use triggers_core::{Answer, LookupParams, LookupResult, Manifest, Service};
 
 use crate::model::{Derive, Direction};
-use triggers_cli::diff;
 use triggers_cli::diff::rules::{CHANGE_UNJUDGED, Class, REF_UNRESOLVED};
+use triggers_cli::{Source, diff, judge_reports};
 
 type Target = fn(&[u8]);
 
-pub const ALL: [(&str, Target); 9] = [
+pub const ALL: [(&str, Target); 10] = [
     ("request", request),
     ("reply", reply),
     ("expression", expression),
@@ -25,6 +25,7 @@ pub const ALL: [(&str, Target); 9] = [
     ("manifest", manifest),
     ("flow", flow),
     ("schema", schema),
+    ("report", report),
     ("derive", derive),
 ];
 
@@ -182,6 +183,22 @@ fn schema(bytes: &[u8]) {
             assert_eq!(old.is_valid(value), new.is_valid(value), "{value}");
         }
     }
+}
+
+/// A report of the declaration suite. Its matrix shows a failure exactly where a finding has one.
+fn report(bytes: &[u8]) {
+    let Ok(source) = Source::new("sdk".to_owned(), bytes) else { return };
+    let Ok(report) = judge_reports(&[source]) else { return };
+    let report = json!(report);
+    let cases = |list: &str, is_failure: fn(&Value) -> bool| {
+        let failures = report[list].as_array().unwrap().iter().filter(|item| is_failure(item));
+        Vec::from_iter(failures.filter_map(|item| item["case"].as_str()))
+    };
+    assert_eq!(
+        cases("cases", |row| row["results"]["sdk"] == "FAIL"),
+        cases("findings", |finding| finding["severity"] == "error"),
+    );
+    assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["line"].is_u64()));
 }
 
 /// Whatever a derive is given, it writes Rust.
