@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::breaker::Breaker;
 use super::limits::Limits;
-use super::lock::lock;
+use crate::contain::lock;
 
 /// How many breakers are added between one search for unused ones and the next, at least.
 const SPARE: usize = 1024;

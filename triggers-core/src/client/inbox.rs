@@ -12,10 +12,10 @@ use tokio::task::JoinSet;
 
 use super::calls::{Calls, Ticket};
 use super::line::Line;
-use super::lock::lock;
 use super::message::{Delivery, Message, Unanswered};
 use super::watchdog::Watchdog;
 use crate::call_error::{CallError, CallErrorKind};
+use crate::contain::lock;
 use crate::nats::{ConnectError, Connector};
 
 /// How long an overdue call waits for the connection's task to end it.

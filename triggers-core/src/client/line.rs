@@ -13,9 +13,9 @@ use tokio::task::{JoinSet, coop, yield_now};
 use tokio::time::{sleep, timeout};
 
 use super::calls::{Calls, Outage, Outgoing};
-use super::lock::lock;
 use super::message::{Delivery, Message, Unanswered};
 use crate::call_error::{CallError, CallErrorKind};
+use crate::contain::lock;
 use crate::nats::{ConnectError, Connector, HANDOVER, Link};
 
 pub(super) struct Line {

@@ -8,7 +8,6 @@ pub(crate) mod hooks;
 mod inbox;
 mod limits;
 mod line;
-mod lock;
 pub(crate) mod message;
 pub(crate) mod meters;
 pub(crate) mod target;
@@ -19,6 +18,7 @@ mod watchdog;
 use std::fmt;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 pub use hooks::Request;
 pub use limits::{Limits, LimitsError};
 
@@ -120,19 +120,22 @@ impl Client {
     /// # Errors
     ///
     /// With the reason that there is no answer.
-    pub async fn call<P: CallableParams, R: CallableResult>(
-        &self,
-        service: &str,
+    // With an `async fn`, rustc would report a struct that is not `callable` three times over.
+    pub fn call<'a, P: CallableParams, R: CallableResult>(
+        &'a self,
+        service: &'a str,
         lookup: impl LookupName<P, R>,
         params: &P,
-    ) -> Result<Option<R>, CallError> {
-        let lookup = lookup.into_name();
-        let named = |error: CallError| error.in_call_to(service, &lookup);
-        let target = self.targets.get(service, &lookup).map_err(named)?;
-        let called = target.call(params.to_request(), &self.hooks, Wait::Timeout, R::from_reply);
-        let result = called.await.result;
-        target.count(Label::of(&result));
-        result.map_err(named)
+    ) -> BoxFuture<'a, Result<Option<R>, CallError>> {
+        let (lookup, request) = (lookup.into_name(), params.to_request());
+        Box::pin(async move {
+            let named = |error: CallError| error.in_call_to(service, &lookup);
+            let target = self.targets.get(service, &lookup).map_err(named)?;
+            let called = target.call(request, &self.hooks, Wait::Timeout, R::from_reply);
+            let result = called.await.result;
+            target.count(Label::of(&result));
+            result.map_err(named)
+        })
     }
 
     /// How many calls are waiting for a reply over NATS.

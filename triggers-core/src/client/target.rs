@@ -10,11 +10,11 @@ use tracing::{Instrument, Span};
 use super::breaker::{Breaker, Level, Permit, Verdict};
 use super::hooks::Hooks;
 use super::limits::Limits;
-use super::lock::lock;
 use super::message::{Message, Unanswered};
 use super::meters::{Label, Meters};
 use super::transport::{Address, Transport};
 use crate::call_error::{CallError, CallErrorKind};
+use crate::contain::{contain, lock};
 
 pub(crate) struct Target {
     address: Address,
@@ -138,11 +138,12 @@ impl Target {
             self.meters.show_breaker(after);
             drop(breaker);
             let Address { service, lookup, .. } = &self.address;
-            match (before, after) {
+            // This may run while a panic unwinds, when a second would abort the process.
+            contain(|| match (before, after) {
                 (Level::Closed, _) => tracing::warn!(service, lookup, "the breaker has opened"),
                 (_, Level::Closed) => tracing::info!(service, lookup, "the breaker has closed"),
                 _ => {}
-            }
+            });
         }
         result
     }

@@ -11,9 +11,9 @@ use super::breaker::Breaker;
 use super::breakers::Breakers;
 use super::inbox::Inbox;
 use super::limits::Limits;
-use super::lock::lock;
 use super::message::{Delivery, Message, Unanswered};
 use crate::call_error::CallErrorKind;
+use crate::contain::lock;
 use crate::nats;
 
 /// Starts a request to a service and a lookup, if there is such a lookup.

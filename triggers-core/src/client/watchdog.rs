@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 use super::calls::Calls;
-use super::lock::lock;
+use crate::contain::lock;
 
 /// How often it looks while a call is overdue.
 const TICK: Duration = Duration::from_millis(2);

@@ -6,6 +6,7 @@ mod flow_node;
 mod golden;
 mod in_process;
 mod limits;
+mod links;
 mod meters;
 mod over_nats;
 mod pins;

@@ -1,13 +1,11 @@
-//! Calls through a real server: to each SDK, to nobody, and across a restart.
-
-use std::time::Duration;
+//! Calls through a real server: to each SDK, and to nobody.
 
 use futures_util::{FutureExt, StreamExt, stream};
 use serde_json::json;
-use testkit::{Peer, Process, Server, eventually, stdout};
+use testkit::{Peer, Process, Server, stdout};
 use triggers_core::Manifest;
 use triggers_core::engine::{Degraded, Engine, Limits, Outcome};
-use triggers_core::nats::{ConnectOptions, subject};
+use triggers_core::nats::ConnectOptions;
 
 use crate::{Fixture, connect, node, run, silent_responder};
 
@@ -102,38 +100,4 @@ async fn a_hundred_thousand_timed_out_or_cancelled_calls_leave_nothing_pending()
     };
     stream::iter(0..100_000).for_each_concurrent(1000, call).await;
     assert_eq!(engine.pending(), 0);
-}
-
-#[tokio::test]
-async fn a_call_refused_while_disconnected_is_never_sent() {
-    let mut server = Server::start();
-    // The engine comes back late, so that the listener is there for whatever it then sends.
-    let options = ConnectOptions::new().reconnect_delay_callback(|attempt| {
-        Duration::from_millis(if attempt > 1 { 1000 } else { 0 })
-    });
-    let engine =
-        Engine::connect(server.url(), options, crate::limits(&[NEVER_TRIP])).await.unwrap();
-    let node = Fixture::new(&[]).node_in(&engine, "away", "n");
-    let call = async |what| run(&engine, &node, json!({"what": what, "ms": 0})).await.0;
-
-    server.kill();
-    eventually("the engine knows that the server is gone", async || {
-        call("racing").now_or_never().is_some()
-    })
-    .await;
-    for _ in 0..100 {
-        assert_eq!(call("refused").now_or_never(), Some(NO_RESPONDER));
-    }
-    server.restart();
-    let listener = server.client().await;
-    let requests = listener.subscribe(subject("away", "ask")).await.unwrap();
-    listener.request("round.trip", "".into()).await.unwrap_err();
-    eventually("the engine is back", async || call("back").await != NO_RESPONDER).await;
-
-    // A call from before the engine knew was not refused, and may arrive.
-    let mut requests = requests.filter(|request| {
-        std::future::ready(!request.payload.starts_with(br#"{"params":{"what":"racing""#))
-    });
-    let first = requests.next().await.unwrap();
-    assert_eq!(first.payload, r#"{"params":{"what":"back","ms":0}}"#);
 }
