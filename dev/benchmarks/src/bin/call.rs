@@ -1,5 +1,7 @@
 //! The lookup node, with every check on and a Prometheus recorder, against plain callers.
 
+use std::fs::{self, DirEntry};
+use std::io;
 use std::process::{self, Command};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -59,14 +61,34 @@ fn by_field() -> Binding {
     Binding::field("tenant_id")
 }
 
-/// Calls a second, from tasks that each call until their deadline and give their count.
-async fn rate<F: Future<Output = u32> + Send + 'static>(task: impl Fn(Instant) -> F) -> f64 {
-    let start = Instant::now();
-    let counts = join_all((0..IN_FLIGHT).map(|_| tokio::spawn(task(start + ROUND)))).await;
-    f64::from(counts.into_iter().map(Result::unwrap).sum::<u32>()) / start.elapsed().as_secs_f64()
+#[derive(Clone, Copy)]
+struct Round {
+    calls_a_second: f64,
+    /// Of the caller's process. It is not measured for Go.
+    cpu_micros_a_call: Option<f64>,
 }
 
-async fn node_rate(url: &str, tenant: Binding) -> f64 {
+/// The time that this process's threads have run for. Linux only.
+fn cpu_time() -> Duration {
+    let of_thread = |thread: io::Result<DirEntry>| {
+        let stat = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+        Some(Duration::from_nanos(stat.split(' ').next()?.parse().ok()?))
+    };
+    fs::read_dir("/proc/self/task").unwrap().filter_map(of_thread).sum()
+}
+
+/// Runs tasks that each call until their deadline and give their count.
+async fn rate<F: Future<Output = u32> + Send + 'static>(task: impl Fn(Instant) -> F) -> Round {
+    let (start, cpu_before) = (Instant::now(), cpu_time());
+    let counts = join_all((0..IN_FLIGHT).map(|_| tokio::spawn(task(start + ROUND)))).await;
+    let calls = f64::from(counts.into_iter().map(Result::unwrap).sum::<u32>());
+    Round {
+        calls_a_second: calls / start.elapsed().as_secs_f64(),
+        cpu_micros_a_call: Some((cpu_time() - cpu_before).as_secs_f64() * 1e6 / calls),
+    }
+}
+
+async fn node_rate(url: &str, tenant: Binding) -> Round {
     let caller = Arc::new(Caller::new(url, "players", tenant, ["1000", "5"]).await);
     rate(|end| {
         let (caller, mut record, mut calls) = (Arc::clone(&caller), record(), 0);
@@ -81,7 +103,7 @@ async fn node_rate(url: &str, tenant: Binding) -> f64 {
     .await
 }
 
-async fn typed_rate(url: &str) -> f64 {
+async fn typed_rate(url: &str) -> Round {
     #[derive(LookupParams)]
     #[manifest(callable)]
     struct Player {
@@ -114,7 +136,7 @@ async fn typed_rate(url: &str) -> f64 {
     .await
 }
 
-async fn plain_rate(url: &str) -> f64 {
+async fn plain_rate(url: &str) -> Round {
     let (client, subject) =
         (async_nats::connect(url).await.unwrap(), Subject::from(subject("players", "presence")));
     rate(|end| {
@@ -140,17 +162,24 @@ fn throughput(url: &str, one_thread: &Runtime) {
     let (threads, go) =
         (Builder::new_multi_thread().enable_all().build().unwrap(), go_program("dev/go/caller"));
     let go = |threads: &str| {
-        stdout(Command::new(&go).env("GOMAXPROCS", threads).args([
+        let calls_a_second = stdout(Command::new(&go).env("GOMAXPROCS", threads).args([
             url,
             &IN_FLIGHT.to_string(),
             &ROUND.as_millis().to_string(),
         ]))
         .trim()
         .parse()
-        .unwrap()
+        .unwrap();
+        Round { calls_a_second, cpu_micros_a_call: None }
     };
-    let columns =
-        ["caller's threads", "caller", "calls a second", "against `request`", "against Go"];
+    let columns = [
+        "caller's threads",
+        "caller",
+        "calls a second",
+        "against `request`",
+        "against Go",
+        "CPU a call",
+    ];
     table("Calls a second at 64 in flight", &columns);
     let callers = ["node", "node with CEL", "`Client::call`", "async-nats's `request`", "Go"];
     for (name, runtime, go_threads) in [("one", one_thread, "1"), ("one a core", &threads, "")] {
@@ -164,13 +193,18 @@ fn throughput(url: &str, one_thread: &Runtime) {
                 go(go_threads),
             ]
         };
-        let rounds: Vec<[f64; 5]> = (0..ROUNDS).map(round).collect();
+        let rounds: Vec<[Round; 5]> = (0..ROUNDS).map(round).collect();
         for (column, caller) in callers.iter().enumerate() {
-            let rate = median(rounds.iter().map(|round| round[column]).collect());
+            let rate = median(rounds.iter().map(|round| round[column].calls_a_second).collect());
             let [to_plain, to_go] = [3, 4].map(|other| {
-                median(rounds.iter().map(|round| round[column] / round[other]).collect())
+                let ratio =
+                    |round: &[Round; 5]| round[column].calls_a_second / round[other].calls_a_second;
+                median(rounds.iter().map(ratio).collect())
             });
-            println!("| {name} | {caller} | {rate:.0} | {to_plain:.2}x | {to_go:.2}x |");
+            let cpu: Option<_> =
+                rounds.iter().map(|round| round[column].cpu_micros_a_call).collect();
+            let cpu = cpu.map_or_else(String::new, |cpu| format!("{:.2} µs", median(cpu)));
+            println!("| {name} | {caller} | {rate:.0} | {to_plain:.2}x | {to_go:.2}x | {cpu} |");
         }
     }
 }
