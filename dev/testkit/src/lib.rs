@@ -1,6 +1,7 @@
 //! Real parts for tests and benchmarks. Whatever is missing is fetched by `scripts/tool`, and a
 //! part that cannot be had fails the test.
 
+pub mod jwt;
 mod log;
 mod peer;
 mod process;

@@ -23,6 +23,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     is_stalled: bool,
+    is_turning_away: bool,
     is_dropped: bool,
     dials: usize,
     sockets: Vec<Arc<TcpStream>>,
@@ -39,7 +40,8 @@ impl Relay {
                     return;
                 }
                 shared.state().dials += 1;
-                if let Ok(far) = TcpStream::connect(&server) {
+                let is_open = !shared.state().is_turning_away;
+                if is_open && let Ok(far) = TcpStream::connect(&server) {
                     shared.join(Arc::new(near), Arc::new(far));
                 }
             }
@@ -70,6 +72,11 @@ impl Relay {
         for socket in self.shared.state().sockets.drain(..) {
             let _already_closed = socket.shutdown(Shutdown::Both);
         }
+    }
+
+    /// While this is set, each new connection is closed at once.
+    pub fn turn_away(&self, is_turning_away: bool) {
+        self.shared.state().is_turning_away = is_turning_away;
     }
 
     /// How many times a client has connected.

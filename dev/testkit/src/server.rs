@@ -84,7 +84,8 @@ impl Server {
         self.process().signal("USR2");
     }
 
-    fn write_config(&self, config: &str) {
+    /// The server reads it when it next starts.
+    pub fn write_config(&self, config: &str) {
         let path = self.folder.path().join("nats.conf");
         fs::write(path, format!("host: 127.0.0.1\n{config}\n")).unwrap();
     }
