@@ -163,7 +163,8 @@ impl<'a> Judge<'a> {
             Requirement::Accepted | Requirement::DeclaredOrRefused => {}
         }
 
-        let written = &self.outcome(case)["manifest"];
+        let outcome = self.outcome(case);
+        let written = outcome.get("manifest").unwrap_or(outcome);
         self.of_sdk.extend(keys::faults(file, written));
         let derived = match Manifest::deserialize(manifest) {
             Ok(mut manifest) => {
