@@ -4,6 +4,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::rules::{self, Rule};
+use crate::files::ValueId;
 use crate::wire_names::is_snake_case;
 
 #[derive(Debug)]
@@ -12,8 +13,8 @@ pub struct Change {
     /// A name that outlasts edits elsewhere, such as `payload.items[]`.
     pub place: String,
     pub message: String,
-    /// The address of the nearest value, by which its line is found.
-    pub at: Option<*const Value>,
+    /// The nearest value, by which its line is found.
+    pub at: Option<ValueId>,
 }
 
 /// The warning that a new wire key earns, if any.
@@ -25,7 +26,7 @@ pub fn key_warning(key: &str, place: String, at: &Value) -> Option<Change> {
         }
         _ => (rules::KEY_NOT_SNAKE_CASE, format!("the new key {key:?} is not snake_case")),
     };
-    Some(Change { rule, place, message, at: Some(at) })
+    Some(Change { rule, place, message, at: Some(ValueId::of(at)) })
 }
 
 /// ", or renamed to X", if exactly one new field looks like the one that was removed.

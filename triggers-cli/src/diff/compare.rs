@@ -11,7 +11,7 @@ use super::rules::Rule;
 use super::sides::both;
 use super::verdict::Judged;
 use super::{manifest, rules, schema};
-use crate::files::{Document, Locations, Snapshot, ensure_few_values, misspelled_keys};
+use crate::files::{Document, Locations, Snapshot, ValueId, ensure_few_values, misspelled_keys};
 
 /// Setting up references between files takes the square of their number.
 const MAX_FILES: usize = 5000;
@@ -119,7 +119,7 @@ fn new_misspellings(old: &Document<'_>, new: &Document<'_>) -> impl Iterator<Ite
             "an engine would not read the key {:?}; write `{}`",
             key.written, key.expected
         ),
-        at: Some(key.value),
+        at: Some(ValueId::of(key.value)),
     })
 }
 
@@ -127,7 +127,7 @@ fn new_misspellings(old: &Document<'_>, new: &Document<'_>) -> impl Iterator<Ite
 fn whole(rule: Rule, manifest: &Manifest, document: &Document<'_>) -> Change {
     let verb = if rule == rules::SERVICE_ADDED { "new" } else { "removed" };
     let message = format!("the manifest of service {:?} is {verb}", manifest.service);
-    Change { rule, place: manifest.service.clone(), message, at: Some(&document.json) }
+    Change { rule, place: manifest.service.clone(), message, at: Some(ValueId::of(&document.json)) }
 }
 
 fn in_file(name: &str, mut change: Change) -> Change {

@@ -8,7 +8,7 @@ use triggers_core::manifest::{Declaration, Field};
 
 use super::change::{Change, key_warning, rename_hint};
 use super::rules::{self, Rule};
-use crate::files::Places;
+use crate::files::{Places, ValueId};
 
 /// `written` gives the JSON of the new manifest's lookup with that index, or else of the whole.
 pub fn compare<'a>(
@@ -85,7 +85,12 @@ impl Changes<'_> {
 
     fn add_at(&mut self, field: Option<&Value>, rule: Rule, place: &str, message: String) {
         let at = field.unwrap_or(self.at);
-        self.list.push(Change { rule, place: place.to_owned(), message, at: Some(at) });
+        self.list.push(Change {
+            rule,
+            place: place.to_owned(),
+            message,
+            at: Some(ValueId::of(at)),
+        });
     }
 
     fn lookup(&mut self, old: &Declaration, new: &Declaration) {

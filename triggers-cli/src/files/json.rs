@@ -1,7 +1,5 @@
 //! JSON files: manifests and schemas.
 
-use std::ptr;
-
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 use serde::de::DeserializeOwned;
@@ -10,7 +8,7 @@ use serde_json::value::RawValue;
 use triggers_core::Manifest;
 use triggers_core::manifest::is_key;
 
-use super::{Source, member};
+use super::{Source, ValueId, member};
 use crate::report::{Finding, Location};
 
 /// Comparing takes some kilobytes for each subschema, so a limit on bytes alone is not enough.
@@ -91,8 +89,8 @@ const SCHEMA_KEYWORDS: [&str; 12] = [
     "type",
 ];
 
-/// Places, by the address of the value that is written there.
-pub type Locations = HashMap<*const Value, Option<Location>>;
+/// Places, by the value that is written there.
+pub type Locations = HashMap<ValueId, Option<Location>>;
 
 /// A parsed file that can say where each of its values is written.
 pub struct Document<'a> {
@@ -107,12 +105,18 @@ impl<'a> Document<'a> {
 
     /// Whether it is meant as a lookup manifest, however faulty. No schema keyword has these names.
     pub fn is_manifest(&self) -> bool {
-        let has = |names: &[&str]| {
-            self.json.as_object().is_some_and(|top| {
-                top.keys().any(|key| names.iter().any(|name| key == name || is_key(key, name)))
-            })
-        };
-        has(&["runtime_lookups", "supports_nodes"]) || (has(&["service"]) && !has(&SCHEMA_KEYWORDS))
+        self.has_any(&["runtime_lookups", "supports_nodes"])
+            || (self.has_any(&["service"]) && !self.has_schema_keywords())
+    }
+
+    pub fn has_schema_keywords(&self) -> bool {
+        self.has_any(&SCHEMA_KEYWORDS)
+    }
+
+    fn has_any(&self, names: &[&str]) -> bool {
+        self.json.as_object().is_some_and(|top| {
+            top.keys().any(|key| names.iter().any(|name| key == name || is_key(key, name)))
+        })
     }
 
     /// A manifest's lookup, or the whole manifest if it has no such lookup.
@@ -124,9 +128,9 @@ impl<'a> Document<'a> {
     /// Points each finding at the value of this document that comes with it.
     pub fn point(&self, findings: Vec<(Finding, &Value)>) -> Vec<Finding> {
         let mut locations: Locations =
-            findings.iter().map(|(_, value)| (ptr::from_ref(*value), None)).collect();
+            findings.iter().map(|(_, value)| (ValueId::of(value), None)).collect();
         self.locate(&mut locations);
-        let location = |value: &Value| locations[&ptr::from_ref(value)].clone();
+        let location = |value: &Value| locations[&ValueId::of(value)].clone();
         findings.into_iter().map(|(finding, value)| finding.at(location(value))).collect()
     }
 
@@ -137,19 +141,13 @@ impl<'a> Document<'a> {
         self.visit(&self.json, self.source.text.trim(), &trail, wanted);
     }
 
-    fn visit(
-        &self,
-        value: &Value,
-        text: &str,
-        trail: &HashSet<*const Value>,
-        wanted: &mut Locations,
-    ) {
-        if let Some(location) = wanted.get_mut(&ptr::from_ref(value)) {
+    fn visit(&self, value: &Value, text: &str, trail: &HashSet<ValueId>, wanted: &mut Locations) {
+        if let Some(location) = wanted.get_mut(&ValueId::of(value)) {
             let start = text.as_ptr().addr() - self.source.text.as_ptr().addr();
             *location = Some(self.source.locate(start..start));
         }
         match value {
-            _ if !trail.contains(&ptr::from_ref(value)) => {}
+            _ if !trail.contains(&ValueId::of(value)) => {}
             Value::Array(items) => {
                 let texts: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
                 items
@@ -172,14 +170,14 @@ impl<'a> Document<'a> {
 }
 
 /// Notes each value that has a wanted one inside it, and says whether `value` is or has one.
-fn mark_trail(value: &Value, wanted: &Locations, trail: &mut HashSet<*const Value>) -> bool {
+fn mark_trail(value: &Value, wanted: &Locations, trail: &mut HashSet<ValueId>) -> bool {
     let children = value
         .as_array()
         .into_iter()
         .flatten()
         .chain(value.as_object().into_iter().flat_map(|members| members.values()));
     if children.filter(|child| mark_trail(child, wanted, trail)).count() > 0 {
-        return trail.insert(value);
+        return trail.insert(ValueId::of(value));
     }
-    wanted.contains_key(&ptr::from_ref(value))
+    wanted.contains_key(&ValueId::of(value))
 }

@@ -1,18 +1,19 @@
 //! Holds every subschema that has been reached, and its normal form, which is worked out once.
 
 use std::ops::Range;
-use std::ptr;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use referencing::{Resolved, Resolver};
 use serde_json::Value;
 
-use super::documents::Survey;
 use super::keywords::Dialect;
+use super::list::{List, ListId, Lists};
+use super::survey::Survey;
 use super::variant::{Kind, NodeId, Variant};
 use crate::diff::change::Change;
 use crate::diff::rules::{self, Rule};
+use crate::files::ValueId;
 
 /// The base URI of the files that are compared.
 pub const FOLDER: &str = "file:///compared/";
@@ -28,15 +29,15 @@ pub type VariantId = usize;
 /// A branch of a union, as a key.
 #[derive(PartialEq, Eq, Hash)]
 pub enum BranchKey {
-    Few(Rc<[VariantId]>),
-    /// Hashing these would cost as much as joining them, so their address stands for them.
-    Many(*const [VariantId]),
+    Few(Vec<VariantId>),
+    /// Hashing these would cost as much as joining them, so their id stands for them.
+    Many(ListId),
 }
 
 /// A value must fit at least one variant.
 #[derive(Clone, Default)]
 pub struct Form<'a> {
-    pub variants: Rc<[VariantId]>,
+    pub variants: List<VariantId>,
     pub hints: Hints<'a>,
 }
 
@@ -81,12 +82,13 @@ struct Node<'a> {
 pub struct Arena<'a> {
     pub(super) survey: Survey<'a>,
     nodes: Vec<Node<'a>>,
-    ids: HashMap<*const Value, NodeId>,
+    ids: HashMap<ValueId, NodeId>,
     /// The first six accept any value of one JSON type, in the order of `Kind::ALL`.
     variants: Vec<Rc<Variant<'a>>>,
     intersections: HashMap<(VariantId, VariantId), Option<VariantId>>,
-    pub(super) choices: HashMap<(Vec<BranchKey>, bool), Rc<[VariantId]>>,
-    whole_kinds: Rc<[VariantId]>,
+    pub(super) choices: HashMap<(Vec<BranchKey>, bool), List<VariantId>>,
+    pub(super) lists: Lists,
+    whole_kinds: List<VariantId>,
     depth: usize,
     work: usize,
     /// What could not be understood, and so is never called compatible.
@@ -96,6 +98,7 @@ pub struct Arena<'a> {
 impl<'a> Arena<'a> {
     pub fn new(survey: Survey<'a>) -> Self {
         let variants = Kind::ALL.map(|kind| Rc::new(Variant { kind, ..Variant::default() })).into();
+        let mut lists = Lists::default();
         Self {
             survey,
             nodes: Vec::new(),
@@ -103,7 +106,8 @@ impl<'a> Arena<'a> {
             variants,
             intersections: HashMap::default(),
             choices: HashMap::default(),
-            whole_kinds: (0..Kind::ALL.len()).collect(),
+            whole_kinds: lists.make(Vec::from_iter(0..Kind::ALL.len())),
+            lists,
             depth: 0,
             work: 0,
             problems: Vec::new(),
@@ -111,7 +115,7 @@ impl<'a> Arena<'a> {
     }
 
     pub fn anything(&self) -> Form<'a> {
-        Form { variants: Rc::clone(&self.whole_kinds), hints: Hints::default() }
+        Form { variants: self.whole_kinds.clone(), hints: Hints::default() }
     }
 
     pub fn value(&self, node: NodeId) -> &'a Value {
@@ -128,7 +132,7 @@ impl<'a> Arena<'a> {
 
     /// `None` unless `value` has been reached as a schema.
     pub fn dialect_of(&self, value: &Value) -> Option<Dialect> {
-        self.ids.get(&ptr::from_ref(value)).map(|&node| self.dialect(node))
+        self.ids.get(&ValueId::of(value)).map(|&node| self.dialect(node))
     }
 
     /// Those of the node's keywords that its own draft reads.
@@ -159,8 +163,8 @@ impl<'a> Arena<'a> {
     }
 
     fn node(&mut self, value: &'a Value, resolver: impl FnOnce(Dialect) -> Resolver<'a>) -> NodeId {
-        *self.ids.entry(value).or_insert_with(|| {
-            let dialect = self.survey.dialects.get(&ptr::from_ref(value)).copied();
+        *self.ids.entry(ValueId::of(value)).or_insert_with(|| {
+            let dialect = self.survey.dialects.get(&ValueId::of(value)).copied();
             let (dialect, form) = (dialect.unwrap_or_default(), None);
             let resolver = resolver(dialect);
             self.nodes.push(Node { value, resolver, dialect, form, is_in_progress: false });
@@ -189,7 +193,7 @@ impl<'a> Arena<'a> {
             rule,
             place: place.to_owned(),
             message,
-            at: Some(self.value(node)),
+            at: Some(ValueId::of(self.value(node))),
         });
     }
 
@@ -275,7 +279,7 @@ impl<'a> Arena<'a> {
             || a.variants == b.variants
             || !self.spend(a.variants.len() * b.variants.len())
         {
-            return Form { variants: Rc::clone(&b.variants), hints };
+            return Form { variants: b.variants.clone(), hints };
         }
         let pairs = a.variants.iter().flat_map(|&x| b.variants.iter().map(move |&y| (x, y)));
         let variants: Vec<_> = pairs.filter_map(|(x, y)| self.intersect_variants(x, y)).collect();

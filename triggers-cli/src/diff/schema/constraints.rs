@@ -1,7 +1,6 @@
 //! The changes in what one variant asks: its values, its bounds and its facets.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use serde::de::IgnoredAny;
 
@@ -121,7 +120,7 @@ impl<'a> Walk<'_, 'a> {
         // The variants of a union share its facets.
         if !self
             .seen_facets
-            .insert(([old, new].map(|facet| Rc::as_ptr(&facet.subschemas)), place.under.is_some()))
+            .insert(([old, new].map(|facet| facet.subschemas.id), place.under.is_some()))
         {
             return;
         }

@@ -1,53 +1,15 @@
-//! What is read from the files as plain JSON: drafts, places, and keywords that validators ignore.
+//! What is read from the files as plain JSON: places, and keywords that validators ignore.
 
 use std::collections::BTreeSet;
-use std::ptr;
 
 use foldhash::HashMap;
-use referencing::Draft;
 use serde_json::Value;
 
 use super::Files;
 use super::arena::Arena;
-use super::keywords::Dialect;
 use crate::diff::change::Change;
 use crate::diff::rules;
-
-#[derive(Default)]
-pub struct Survey<'a> {
-    /// For each object. An embedded resource may name another draft than the file around it.
-    pub dialects: HashMap<*const Value, Dialect>,
-    /// How many times each dynamic anchor is declared, on the two sides together.
-    pub anchors: HashMap<&'a str, usize>,
-    pub are_identical: bool,
-}
-
-impl<'a> Survey<'a> {
-    pub fn of(old: &Files<'a>, new: &Files<'a>) -> Self {
-        let mut survey = Self::default();
-        old.values().chain(new.values()).for_each(|file| survey.visit(file, Dialect(None)));
-        survey.are_identical = !survey.anchors.is_empty() && old == new;
-        survey
-    }
-
-    fn visit(&mut self, value: &'a Value, mut dialect: Dialect) {
-        if value.is_object() {
-            if value["$schema"].is_string() {
-                let draft = Draft::default().detect(value);
-                dialect = Dialect((draft <= Draft::Draft202012).then_some(draft));
-            }
-            self.dialects.insert(value, dialect);
-            let recursive = (value["$recursiveAnchor"] == true).then_some("");
-            if let Some(anchor) = value["$dynamicAnchor"].as_str().or(recursive) {
-                *self.anchors.entry(anchor).or_default() += 1;
-            }
-        }
-        let members = value.as_object().into_iter().flat_map(|members| members.values());
-        for child in members.chain(value.as_array().into_iter().flatten()) {
-            self.visit(child, dialect);
-        }
-    }
-}
+use crate::files::ValueId;
 
 /// Calls `visit` with the file's name and JSON pointer, for `value` and each value within it.
 fn each_value(value: &Value, place: &mut String, visit: &mut impl FnMut(&str, &Value)) {
@@ -77,7 +39,7 @@ pub fn name_places(changes: &mut [Change], sides: [&Files<'_>; 2]) {
     }
     for (name, file) in sides.into_iter().flatten() {
         each_value(file, &mut format!("{name}#"), &mut |place, value| {
-            if let Some(found) = places.get_mut(&Some(ptr::from_ref(value))) {
+            if let Some(found) = places.get_mut(&Some(ValueId::of(value))) {
                 place.clone_into(found);
             }
         });
@@ -107,6 +69,6 @@ pub fn ignored_keywords(arena: &Arena<'_>, old: &Value, new: &Value, changes: &m
         let message =
             format!("{:?} changed, which no validator reads here", Vec::from_iter(changed));
         let (rule, place) = (rules::IGNORED_KEYWORD_CHANGED, String::new());
-        changes.push(Change { rule, place, message, at: Some(new) });
+        changes.push(Change { rule, place, message, at: Some(ValueId::of(new)) });
     }
 }

@@ -11,11 +11,13 @@ mod constraints;
 mod cover;
 mod documents;
 mod keywords;
+mod list;
 mod normalize;
 mod number;
 mod objects;
 mod pairing;
 mod roots;
+mod survey;
 mod tags;
 mod types;
 mod unevaluated;
@@ -30,13 +32,14 @@ use std::ops::Range;
 use serde_json::Value;
 
 use self::arena::Arena;
-use self::documents::Survey;
 use self::roots::{Reach, Side, registry};
+use self::survey::Survey;
 use self::variant::NodeId;
 use self::walk::Walk;
 use super::change::{Change, key_warning};
 use super::rules::{self, Rule};
 use super::sides::both;
+use crate::files::ValueId;
 
 /// Schemas by their path within a folder.
 pub type Files<'a> = BTreeMap<&'a str, &'a Value>;
@@ -106,7 +109,7 @@ fn whole(rule: Rule, name: &str, value: &Value) -> Change {
         "" => ("$", format!("the schema is {verb}")),
         _ => (name, format!("the schema {name} is {verb}")),
     };
-    Change { rule, place: place.to_owned(), message, at: Some(value) }
+    Change { rule, place: place.to_owned(), message, at: Some(ValueId::of(value)) }
 }
 
 fn key_warnings(arena: &Arena<'_>, old: Range<NodeId>, new: Range<NodeId>) -> Vec<Change> {

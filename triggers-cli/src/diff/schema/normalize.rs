@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::arena::{Arena, Form, Hints, VariantId};
 use super::keywords::bears_on;
+use super::list::List;
 use super::number::{Bound, Number, Side, canonical};
 use super::variant::{AllOf, Facet, Kind, NodeId, Variant};
 use crate::diff::rules;
@@ -24,7 +25,8 @@ impl<'a> Arena<'a> {
             }
         }
         let hints = Hints::of(self.value(node));
-        let mut form = Form { variants: self.own_variants(node).into(), hints };
+        let variants = self.own_variants(node);
+        let mut form = Form { variants: self.lists.make(variants), hints };
         for (keyword, value) in self.keywords(node) {
             let next = match (keyword, value) {
                 ("$ref" | "$dynamicRef" | "$recursiveRef", _) => self.referenced(node, keyword),
@@ -96,7 +98,7 @@ impl<'a> Arena<'a> {
                 Variant { kind, origin: Some(node), is_integer, ..Variant::default() };
             for (keyword, value) in self.keywords(node).filter(|(name, _)| bears_on(name, kind)) {
                 if self.read(node, keyword, value, &mut variant).is_none() {
-                    let (literal, subschemas) = (canonical(value), [].into());
+                    let (literal, subschemas) = (canonical(value), List::default());
                     variant.facets.push(Facet { keyword, literal, subschemas });
                 }
             }
@@ -114,7 +116,8 @@ impl<'a> Arena<'a> {
         variant: &mut Variant<'a>,
     ) -> Option<()> {
         let mut facet = |arena: &mut Self, keyword, literal: &str, schemas: &[&'a Value]| {
-            let subschemas = arena.children(node, schemas.iter().copied()).into();
+            let subschemas = arena.children(node, schemas.iter().copied());
+            let subschemas = arena.lists.make(subschemas);
             variant.facets.push(Facet { keyword, literal: literal.to_owned(), subschemas });
         };
         match keyword {

@@ -40,11 +40,8 @@ impl<'a> Arena<'a> {
         let is_conditional = parts
             .iter()
             .any(|&part| CONDITIONAL.iter().any(|keyword| self.keyword(part, keyword).is_some()));
-        let facet = Facet {
-            keyword,
-            literal,
-            subschemas: parts[1..].iter().chain([&rest]).map(|&part| vec![part]).collect(),
-        };
+        let subschemas: Vec<_> = parts[1..].iter().chain([&rest]).map(|&part| vec![part]).collect();
+        let facet = Facet { keyword, literal, subschemas: self.lists.make(subschemas) };
         let apply = |&id: &VariantId| match &*self.variant(id) {
             variant if variant.kind != kind => Some(id),
             variant if is_conditional => self.add(variant.with_facet(&facet)),
@@ -53,7 +50,8 @@ impl<'a> Arena<'a> {
             }
             _ => Some(id),
         };
-        Form { variants: form.variants.iter().filter_map(apply).collect(), hints: form.hints }
+        let variants: Vec<_> = form.variants.iter().filter_map(apply).collect();
+        Form { variants: self.lists.make(variants), hints: form.hints }
     }
 
     /// The subschemas that apply in place, from `root` on, and a text of how they are joined and

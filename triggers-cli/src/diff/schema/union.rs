@@ -1,9 +1,9 @@
 //! `allOf`, `anyOf` and `oneOf`.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use super::arena::{Arena, BranchKey, Form, Hints, VariantId};
+use super::list::List;
 use super::number::canonical;
 use super::pairing::hash;
 use super::tags::Overlap;
@@ -38,9 +38,9 @@ impl<'a> Arena<'a> {
         // Many fields may each be an optional of one large union.
         let key = |form: &Form<'a>| {
             if is_large(form) {
-                BranchKey::Many(Rc::as_ptr(&form.variants))
+                BranchKey::Many(form.variants.id)
             } else {
-                BranchKey::Few(Rc::clone(&form.variants))
+                BranchKey::Few(form.variants.to_vec())
             }
         };
         let key = (forms.iter().map(key).collect(), is_exclusive);
@@ -49,7 +49,7 @@ impl<'a> Arena<'a> {
             .get(&key)
             .cloned()
             .unwrap_or_else(|| self.join(branches, &forms, is_exclusive));
-        self.choices.insert(key, Rc::clone(&variants));
+        self.choices.insert(key, variants.clone());
         Form { variants, hints }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Arena<'a> {
         branches: &[AllOf],
         forms: &[Form<'a>],
         is_exclusive: bool,
-    ) -> Rc<[VariantId]> {
+    ) -> List<VariantId> {
         if !self.spend(forms.iter().map(|form| form.variants.len()).sum()) {
             return self.anything().variants;
         }
@@ -77,10 +77,11 @@ impl<'a> Arena<'a> {
             let facet = match self.overlap(&members) {
                 Overlap::None => continue,
                 Overlap::AmongNamed(digest) => {
-                    Facet { keyword: "oneOf", literal: digest, subschemas: [].into() }
+                    Facet { keyword: "oneOf", literal: digest, subschemas: List::default() }
                 }
                 Overlap::Unknown => {
-                    Facet { keyword: "oneOf", literal: String::new(), subschemas: branches.into() }
+                    let subschemas = self.lists.make(branches);
+                    Facet { keyword: "oneOf", literal: String::new(), subschemas }
                 }
             };
             for (_, id) in &mut variants {
@@ -94,7 +95,7 @@ impl<'a> Arena<'a> {
 
     /// Joins plain lists of values into one, and drops each scalar that a wider one takes in. An
     /// object or an array is kept, since an SDK generates a type for it all the same.
-    pub(super) fn unite(&mut self, mut ids: Vec<VariantId>) -> Rc<[VariantId]> {
+    pub(super) fn unite(&mut self, mut ids: Vec<VariantId>) -> List<VariantId> {
         ids.sort_unstable_by_key(|&id| (self.variant(id).kind, id));
         ids.dedup();
         let members: Vec<_> = ids.iter().map(|&id| (id, self.variant(id))).collect();
@@ -121,6 +122,6 @@ impl<'a> Arena<'a> {
                 united.extend(lists.first().map(|(only, _)| only));
             }
         }
-        united.into()
+        self.lists.make(united)
     }
 }

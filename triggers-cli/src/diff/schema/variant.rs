@@ -1,10 +1,10 @@
 //! One member of a normal form: a JSON type, and what a value of that type must satisfy.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::list::List;
 use super::number::{Bound, Number, Side, canonical};
 
 pub type NodeId = usize;
@@ -78,7 +78,7 @@ pub struct Facet<'a> {
     pub keyword: &'a str,
     /// All of its value that is not a subschema.
     pub literal: String,
-    pub subschemas: Rc<[AllOf]>,
+    pub subschemas: List<AllOf>,
 }
 
 impl<'a> Facet<'a> {
@@ -205,7 +205,8 @@ impl<'a> Variant<'a> {
         {
             self.rest.clear();
         }
-        self.facets.sort_by(|a, b| (a.label(), &a.subschemas).cmp(&(b.label(), &b.subschemas)));
+        self.facets
+            .sort_by(|a, b| (a.label(), &a.subschemas[..]).cmp(&(b.label(), &b.subschemas[..])));
         self.facets.dedup_by(|a, b| a.label() == b.label() && a.subschemas == b.subschemas);
         Some(self)
     }

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::arena::{Arena, Form, VariantId};
+use super::arena::{Arena, VariantId};
+use super::list::ListId;
 use super::pairing::Fingerprints;
 use super::variant::{AllOf, Kind, NodeId, Variant};
 use crate::diff::change::{Change, digest};
 use crate::diff::rules::{self, Rule};
+use crate::files::ValueId;
 
 /// References can make a path very long. Past this length, its start is replaced by a hash.
 const MAX_PATH_BYTES: usize = 300;
@@ -73,11 +74,10 @@ pub(super) struct Walk<'w, 'a> {
     pub(super) arena: &'w mut Arena<'a>,
     pub(super) prints: Fingerprints,
     steps: VecDeque<Step<'a>>,
-    /// The keys are addresses, so each union is kept alive to stop its address being reused.
-    seen_unions: HashMap<([*const [VariantId]; 2], bool), [Form<'a>; 2]>,
+    seen_unions: HashSet<([ListId; 2], bool)>,
     /// A shared definition is compared, and reported, at the first place that reaches it.
     pub(super) seen_variants: HashSet<(VariantId, VariantId, bool)>,
-    pub(super) seen_facets: HashSet<([*const [AllOf]; 2], bool)>,
+    pub(super) seen_facets: HashSet<([ListId; 2], bool)>,
     changes: Vec<Change>,
 }
 
@@ -87,7 +87,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             arena,
             prints: Fingerprints::default(),
             steps: VecDeque::new(),
-            seen_unions: HashMap::default(),
+            seen_unions: HashSet::default(),
             seen_variants: HashSet::default(),
             seen_facets: HashSet::default(),
             changes: Vec::new(),
@@ -108,13 +108,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.defaults(&place, &old, &new);
             }
             let size = old.variants.len() + new.variants.len();
-            let addresses = [&old, &new].map(|form| Rc::as_ptr(&form.variants));
-            if size > 2 * Kind::ALL.len()
-                && self
-                    .seen_unions
-                    .insert((addresses, place.under.is_some()), [old.clone(), new.clone()])
-                    .is_some()
-            {
+            let unions = ([old.variants.id, new.variants.id], place.under.is_some());
+            if size > 2 * Kind::ALL.len() && !self.seen_unions.insert(unions) {
                 continue;
             }
             if !self.arena.spend(4 + size) {
@@ -139,7 +134,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// `detail` tells apart several changes at one place, and `change` follows the place's name.
     pub(super) fn report(&mut self, rule: Rule, place: &Place<'a>, detail: &str, change: &str) {
-        let (path, at) = (&place.path, Some(std::ptr::from_ref(self.arena.value(place.node))));
+        let (path, at) = (&place.path, Some(ValueId::of(self.arena.value(place.node))));
         self.changes.push(match place.under {
             None => Change {
                 rule,
