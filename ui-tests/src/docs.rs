@@ -15,6 +15,9 @@ mod derives {}
 #[doc = include_str!("../../docs/flows.md")]
 mod flows {}
 
+#[doc = include_str!("../../docs/evolution.md")]
+mod evolution {}
+
 #[doc = include_str!("../../docs/refusals.md")]
 mod refusals {}
 

@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use triggers_core::Manifest;
-use triggers_core::flow::Severity;
+use triggers_core::flow::{Severity, ValueUse};
 
 use super::change::Change;
+use super::details::{self, Role};
+use super::manifest::registered;
 use super::rules::{self, Rule};
 use super::verdict::Judged;
 use crate::flow::FlowFile;
@@ -20,6 +22,10 @@ const FATAL: [Rule; 6] = [
     rules::REQUIRED_RESULT_REMOVED,
     rules::DECLARED_TYPE_CHANGED,
 ];
+
+/// The release check gives these for a value that an enum lacks. It may never have had it, in a
+/// manifest that did not list its values, so a flow's uses of values are compared instead.
+const UNKNOWN_VALUE: [&str; 2] = ["lookup_param_value_unknown", "lookup_result_value_unknown"];
 
 /// The manifests on each side, and the reason why a service, or one lookup of it, will fail.
 #[derive(Default)]
@@ -37,6 +43,11 @@ impl Services {
                 .entry((service.to_owned(), lookup.map(str::to_owned)))
                 .or_insert_with(|| message.to_owned());
         }
+    }
+
+    /// Whether any service would register another manifest than it did.
+    pub fn reregisters(&self) -> bool {
+        !self.old.iter().map(registered).eq(self.new.iter().map(registered))
     }
 
     /// Flows call a service by its name, so a manifest without one is given `name`.
@@ -86,14 +97,31 @@ impl Services {
         if !effects.is_empty() {
             return effects;
         }
-        let known: HashSet<_> = flow
-            .analyze(&self.old)
-            .findings()
-            .into_iter()
-            .map(|finding| (finding.span, finding.message))
-            .collect();
-        for finding in flow.analyze(&self.new).findings() {
+        let before = flow.analyze(&self.old);
+        let (was, is) = (before.findings(), flow.analyze(&self.new).findings());
+        let too_large = was.iter().chain(&is).find(|finding| finding.code == "flow_too_large");
+        if let Some(finding) = too_large.filter(|_| self.old != self.new) {
+            let message = format!("{} cannot be checked: {}", source.name, finding.message);
+            return vec![judged(rules::CHANGE_UNJUDGED, "", finding.span.clone(), message)];
+        }
+        for used in before.value_uses().into_iter().filter(|used| self.is_gone(used)) {
+            let ValueUse { node, span, lookup, field, is_param, value, .. } = used;
+            let effect = if is_param {
+                format!(
+                    "binds {value} to param {field:?} of {lookup:?}, which no longer accepts it"
+                )
+            } else {
+                format!(
+                    "compares result {field:?} of {lookup:?} with {value}, which it no longer has"
+                )
+            };
+            let message = format!("node {node:?} of {} {effect}", source.name);
+            effects.push(judged(rules::FLOW_WOULD_FAIL, node, span, message));
+        }
+        let known: HashSet<_> = was.into_iter().map(|it| (it.span, it.message)).collect();
+        for finding in is {
             if finding.severity == Severity::Error
+                && !UNKNOWN_VALUE.contains(&finding.code)
                 && !known.contains(&(finding.span.clone(), finding.message.clone()))
             {
                 let (rule, effect) = match finding.code {
@@ -114,5 +142,14 @@ impl Services {
             }
         }
         effects
+    }
+
+    fn is_gone(&self, used: &ValueUse<'_>) -> bool {
+        let role = if used.is_param { Role::Param } else { Role::Result };
+        let [old, new] = [&self.old, &self.new].map(|side| {
+            let manifest = side.iter().find(|manifest| manifest.service == used.service)?;
+            role.details(manifest, used.lookup, used.field)
+        });
+        old.zip(new).is_some_and(|(old, new)| details::is_gone(role, &used.value, old, new))
     }
 }

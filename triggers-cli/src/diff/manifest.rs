@@ -7,6 +7,7 @@ use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
 use super::change::{Change, key_warning, rename_hint};
+use super::details::{self, DetailChange, Role};
 use super::rules::{self, Rule};
 use crate::files::{Places, ValueId};
 
@@ -17,7 +18,7 @@ pub fn compare<'a>(
     written: impl Fn(usize) -> &'a Value,
 ) -> Vec<Change> {
     let whole = written(usize::MAX);
-    let mut changes = Changes { list: Vec::new(), at: whole, places: Places::of(whole) };
+    let mut changes = Changes { old, new, list: Vec::new(), at: whole, places: Places::of(whole) };
     let (was, is) = (&old.service, &new.service);
     if was != is {
         let message = format!("service {was:?} is renamed to {is:?}, which changes every subject");
@@ -58,24 +59,27 @@ pub fn compare<'a>(
         }
     }
     changes.at = whole;
-    if changes.list.is_empty() && old != new {
+    if changes.list.is_empty() && registered(old) != registered(new) {
         let message = "only the order or the descriptions have changed".to_owned();
         changes.add(rules::REORDERED, &new.service, message);
     }
     changes.list
 }
 
+/// What a service registers. The details of its fields are no part of that.
+pub fn registered(manifest: &Manifest) -> Manifest {
+    let mut manifest = manifest.clone();
+    manifest.field_details.clear();
+    manifest
+}
+
 struct Changes<'a> {
+    old: &'a Manifest,
+    new: &'a Manifest,
     list: Vec<Change>,
     /// Where a change points if its place is not a field that the new manifest has.
     at: &'a Value,
     places: Places<'a>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Param,
-    Result,
 }
 
 impl Changes<'_> {
@@ -105,9 +109,11 @@ impl Changes<'_> {
             Role::Result => ("result_fields", "result field"),
         };
         let place = |field: &Field| format!("{lookup}.{list}.{}", field.name);
+        let message = |field: &Field, change: &str| {
+            format!("{noun} {:?} of lookup {lookup:?} {change}", field.name)
+        };
         let report = |changes: &mut Self, rule, field: &Field, change: &str| {
-            let message = format!("{noun} {:?} of lookup {lookup:?} {change}", field.name);
-            changes.add(rule, &place(field), message);
+            changes.add(rule, &place(field), message(field, change));
         };
         let [before, after] = [old, new].map(|fields| by_name(fields, |field| &field.name));
         let (kept, added): (Vec<_>, Vec<_>) =
@@ -135,6 +141,12 @@ impl Changes<'_> {
             if previous.ty != field.ty {
                 let change = format!("was {} and is now {}", previous.ty, field.ty);
                 report(self, rules::DECLARED_TYPE_CHANGED, field, &change);
+            } else if let Some(was) = role.details(self.old, lookup, &field.name) {
+                let (place, is) = (place(field), role.details(self.new, lookup, &field.name));
+                for DetailChange { rule, detail, text } in details::compare(role, was, is) {
+                    let at = self.places.field(&place);
+                    self.add_at(at, rule, &format!("{place}{detail}"), message(field, &text));
+                }
             }
             let rule = match (role, field.required) {
                 _ if previous.required == field.required => None,

@@ -2,8 +2,10 @@
 
 mod change;
 mod compare;
+mod details;
 mod flows;
 pub mod manifest;
+mod moves;
 pub mod rules;
 pub mod schema;
 mod sides;
@@ -15,11 +17,12 @@ use anyhow::{Result, ensure};
 pub use compare::compare;
 
 use self::compare::Comparison;
+use self::moves::{Move, Sides};
 use self::verdict::Acknowledged;
 use crate::files::git::Checkout;
 use crate::files::{self, Snapshot, Source};
 use crate::flow::{FlowFile, Manifests};
-use crate::report::Report;
+use crate::report::{Report, counted};
 
 /// Classify every change between two manifests, two JSON Schemas or two folders of them
 #[derive(clap::Args)]
@@ -55,7 +58,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Report> {
-        let (old, new) = self.sides()?;
+        let (old, new, moves) = self.sides()?;
         ensure!(
             !old.is_empty() || !new.is_empty(),
             "there is no JSON file at {} on either side; check the path",
@@ -67,7 +70,7 @@ impl Diff {
         );
         let Comparison { mut changes, mut services } = compare(&old, &new)?;
         let (has_manifests, reregisters) =
-            (!(services.old.is_empty() && services.new.is_empty()), services.old != services.new);
+            (!(services.old.is_empty() && services.new.is_empty()), services.reregisters());
 
         ensure!(
             has_manifests || self.flows.is_empty(),
@@ -111,17 +114,26 @@ impl Diff {
             };
             report.set("reregisters", reregisters);
         }
+        match &moves[..] {
+            [] => return Ok(report),
+            [Move { from, to }] => report.summary += &format!("; {to} was {from}"),
+            all => report.summary += &format!("; {} moved", counted(all.len(), "file")),
+        }
+        report.set("moved", moves);
         Ok(report)
     }
 
-    fn sides(&self) -> Result<(Snapshot, Snapshot)> {
+    fn sides(&self) -> Result<(Snapshot, Snapshot, Vec<Move>)> {
         if let Some(new) = &self.new {
-            return Ok((read(&self.old)?, read(new)?));
+            return Ok((read(&self.old)?, read(new)?, Vec::new()));
         }
         let (checkout, path) = Checkout::around(&self.old)?;
-        let old = checkout
-            .snapshot(&checkout.commit(self.against.as_deref().unwrap_or_default())?, &path)?;
-        Ok((old, if self.old.try_exists()? { read(&self.old)? } else { Snapshot::new() }))
+        let commit = checkout.commit(self.against.as_deref().unwrap_or_default())?;
+        let mut old = checkout.snapshot(&commit, &path)?;
+        let new = if self.old.try_exists()? { read(&self.old)? } else { Snapshot::new() };
+        let sides = Sides { path: &path, old: &mut old, new: &new };
+        let moves = moves::follow(&checkout, &commit, sides)?;
+        Ok((old, new, moves))
     }
 }
 

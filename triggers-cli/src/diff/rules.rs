@@ -106,6 +106,24 @@ rules! {
     OPTIONAL_RESULT_REMOVED: "optional_result_removed", Breaking, Major,
         "flows that use it will lose it; `--flows` names them";
     DECLARED_TYPE_CHANGED: "type_changed", Breaking, Major, ALL_FAIL;
+    PARAM_VALUE_ADDED: "param_value_added", Compatible, Minor,
+        "released flows keep running; deploy before releasing against it";
+    PARAM_VALUE_REMOVED: "param_value_removed", Breaking, Major,
+        "a call that sends it is refused or misread; `--flows` names the flows that bind it";
+    RESULT_VALUE_ADDED: "result_value_added", Breaking, Coordinated,
+        "a caller with the old enum cannot read it; update the callers first, and give the enum a \
+         catch-all for next time";
+    RESULT_VALUE_CAUGHT: "result_value_added", Compatible, Minor,
+        "callers read it as the enum's catch-all";
+    RESULT_VALUE_REMOVED: "result_value_removed", Breaking, Major,
+        "a flow that tests for it never finds it again; `--flows` names those";
+    VALUE_RENUMBERED: "value_renumbered", Breaking, Major,
+        "flows and callers still use the old number; give each variant the number that it had";
+    FORMAT_CHANGED: "format_changed", Breaking, Major,
+        "its values have a new meaning, so flows and callers go wrong with no error; keep the \
+         field as it was, and add the new form under a new name";
+    DETAILS_REMOVED: "details_removed", Advisory, None,
+        "a change in them can no longer be seen, so check that they are what they were";
     DECLARATION_INVALID: "declaration_invalid", Breaking, Major,
         "no flow can be released against it until it is fixed";
     OUTSIDE_LOOKUPS: "outside_lookups", Advisory, Minor,

@@ -1,5 +1,6 @@
 //! Files as a git commit has them.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -111,19 +112,85 @@ impl Checkout {
         }
         files.retain(|(name, _)| name.is_empty() || has_extension(name, &["json"]));
 
+        let contents = self.contents(&files, label)?;
+        let read = |((name, _), bytes): ((String, String), Vec<u8>)| {
+            let source = Source::new(label(&name), &bytes)?;
+            Ok((name, source))
+        };
+        files.into_iter().zip(contents).map(read).collect()
+    }
+
+    /// The text files that `commit` has and the working tree does not, by their whole paths.
+    pub fn deleted_since(
+        &self,
+        commit: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Snapshot> {
+        let label = |path: &str| format!("{commit:.12}:{path}");
+        let mut files = Vec::new();
+        // Each file is `:MODE 000000 ID 0000 D`, and then its path.
+        let words = self.words(&["diff-index", "-z", "--no-renames", "--diff-filter=D", commit])?;
+        for [head, path] in words.as_chunks().0 {
+            let is_file = head.starts_with(":100");
+            if is_file && is_wanted(path) && !self.0.join(path).is_file() {
+                let id = head.split(' ').nth(2).context("git's listing cannot be read")?;
+                files.push((path.clone(), id.to_owned()));
+            }
+        }
+        let contents = self.contents(&files, label)?;
+        let read = |((path, _), bytes): ((String, String), Vec<u8>)| {
+            let source = Source::new(label(&path), &bytes).ok()?;
+            Some((path, source))
+        };
+        Ok(files.into_iter().zip(contents).filter_map(read).collect())
+    }
+
+    /// The present path of each file that git finds renamed since `commit`, by its path then.
+    ///
+    /// It asks about each step, since a file that is moved and later rewritten is a rename in none
+    /// of the longer views.
+    pub fn renames_since(&self, commit: &str) -> Result<HashMap<String, String>> {
+        const RENAMES: [&str; 4] = ["-z", "--find-renames", "--diff-filter=R", "--name-status"];
+        let since = format!("{commit}..HEAD");
+        let commits = self.line(&["rev-list", "--reverse", "--topo-order", &since])? + "\n";
+        let committed = [&["diff-tree", "--stdin", "-r", "--no-commit-id"], &RENAMES[..]].concat();
+        let staged = [&["diff-index", "--cached"], &RENAMES[..], &["HEAD"]].concat();
+        let whole = [&["diff-index"], &RENAMES[..], &[commit]].concat();
+
+        // Each rename is its status, its old path and its new one.
+        let mut first_paths = HashMap::new();
+        let steps = [words(&self.run(&committed, commits.trim_start())?), self.words(&staged)?];
+        for [_, from, to] in steps.concat().as_chunks().0 {
+            let first = first_paths.remove(from).unwrap_or_else(|| from.clone());
+            first_paths.insert(to.clone(), first);
+        }
+        let mut renames = HashMap::new();
+        for [_, from, to] in self.words(&whole)?.as_chunks().0 {
+            renames.insert(from.clone(), to.clone());
+        }
+        renames.extend(first_paths.into_iter().map(|(to, from)| (from, to)));
+        renames.retain(|_, to| self.0.join(to).is_file());
+        Ok(renames)
+    }
+
+    /// The bytes of each file, which is a name and the id of its object.
+    fn contents(
+        &self,
+        files: &[(String, String)],
+        label: impl Fn(&str) -> String,
+    ) -> Result<Vec<Vec<u8>>> {
         let ids: String = files.iter().map(|(_, id)| format!("{id}\n")).collect();
         let output = self.run(&["cat-file", "--batch=%(objectsize)"], &ids)?;
-        let (mut output, mut snapshot) = (&output[..], Snapshot::new());
+        let (mut output, mut contents) = (&output[..], Vec::new());
         for (name, _) in files {
             let mut size = String::new();
             output.read_line(&mut size)?;
             let size = size.trim_end().parse::<usize>().ok();
             let line = size.and_then(|size| output.split_off(..size + "\n".len()));
-            let line = line.with_context(|| unreadable(&label(&name)))?;
-            let source = Source::new(label(&name), &line[..line.len() - 1])?;
-            snapshot.insert(name, source);
+            let line = line.with_context(|| unreadable(&label(name)))?;
+            contents.push(line[..line.len() - 1].to_vec());
         }
-        Ok(snapshot)
+        Ok(contents)
     }
 
     fn object(&self, commit: &str, path: &str) -> Result<Object> {
@@ -164,6 +231,10 @@ impl Checkout {
         lines.map(entry).collect::<Option<_>>().context("git's listing cannot be read")
     }
 
+    fn words(&self, arguments: &[&str]) -> Result<Vec<String>> {
+        Ok(words(&self.run(arguments, "")?))
+    }
+
     fn line(&self, arguments: &[&str]) -> Result<String> {
         Ok(String::from_utf8(self.run(arguments, "")?)?.trim_end_matches('\n').to_owned())
     }
@@ -191,7 +262,12 @@ impl Checkout {
     }
 }
 
-fn join(folder: &str, name: &str) -> String {
+/// The parts of what git prints with `-z`.
+fn words(output: &[u8]) -> Vec<String> {
+    String::from_utf8_lossy(output).split_terminator('\0').map(str::to_owned).collect()
+}
+
+pub fn join(folder: &str, name: &str) -> String {
     format!("{folder}/{name}").trim_matches('/').to_owned()
 }
 

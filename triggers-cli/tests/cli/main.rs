@@ -2,10 +2,12 @@
 
 mod call;
 mod declarations;
+mod diff_details;
 mod diff_drafts;
 mod diff_git;
 mod diff_manifests;
 mod diff_models;
+mod diff_moves;
 mod diff_properties;
 mod diff_schemas;
 mod docs;

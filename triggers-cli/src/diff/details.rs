@@ -1,0 +1,144 @@
+//! The changes in what a field's values mean: an enum's values, and an adapter's format.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use triggers_core::Manifest;
+use triggers_core::manifest::FieldDetails;
+
+use super::rules::{self, Rule};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Param,
+    Result,
+}
+
+impl Role {
+    pub fn details<'a>(
+        self,
+        manifest: &'a Manifest,
+        lookup: &str,
+        field: &str,
+    ) -> Option<&'a FieldDetails> {
+        match self {
+            Self::Param => manifest.param_details(lookup, field),
+            Self::Result => manifest.result_details(lookup, field),
+        }
+    }
+}
+
+/// One change in one field's details.
+pub struct DetailChange {
+    pub rule: Rule,
+    /// What follows the field's place in the id, such as `=gold`.
+    pub detail: String,
+    /// What follows the field's name in the message.
+    pub text: String,
+}
+
+/// Details that only the new side has are no change, since the old side did not say what it had.
+pub fn compare(role: Role, old: &FieldDetails, new: Option<&FieldDetails>) -> Vec<DetailChange> {
+    let nothing = FieldDetails::default();
+    let new = new.unwrap_or(&nothing);
+    let (mut changes, mut unsaid) = (Vec::new(), Vec::new());
+    match (old.values.is_empty(), new.values.is_empty()) {
+        (true, _) => {}
+        (false, true) => unsaid.push("its values"),
+        (false, false) => changes = values(role, old, new),
+    }
+    match (&old.format, &new.format) {
+        (Some(was), Some(is)) if was != is => {
+            let text = format!("had the format {was:?} and now has {is:?}");
+            changes.push(DetailChange { rule: rules::FORMAT_CHANGED, detail: String::new(), text });
+        }
+        (Some(_), None) => unsaid.push("its format"),
+        _ => {}
+    }
+    if !unsaid.is_empty() {
+        let text = format!("no longer gives {}", unsaid.join(" or "));
+        changes.push(DetailChange { rule: rules::DETAILS_REMOVED, detail: String::new(), text });
+    }
+    changes
+}
+
+/// Whether the param accepted `value` or the result could have it, and now it does not.
+pub fn is_gone(role: Role, value: &Value, old: &FieldDetails, new: &FieldDetails) -> bool {
+    if old.values.is_empty() || new.values.is_empty() || new.values.contains(value) {
+        return false;
+    }
+    old.values.contains(value) || (has_others(role, old) && !has_others(role, new))
+}
+
+/// Whether values that are not listed also travel: a param accepts them, or a result sends them.
+fn has_others(role: Role, details: &FieldDetails) -> bool {
+    match role {
+        Role::Param => details.catch_all,
+        Role::Result => details.open,
+    }
+}
+
+fn values(role: Role, old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChange> {
+    let (verb, gained, lost) = match role {
+        Role::Param => ("accepts", rules::PARAM_VALUE_ADDED, rules::PARAM_VALUE_REMOVED),
+        // Callers have the old enum, so it is the old catch-all that reads a new value.
+        Role::Result if old.catch_all => {
+            ("sends", rules::RESULT_VALUE_CAUGHT, rules::RESULT_VALUE_REMOVED)
+        }
+        Role::Result => ("sends", rules::RESULT_VALUE_ADDED, rules::RESULT_VALUE_REMOVED),
+    };
+    let (removed, added) = (only_in(old, new), only_in(new, old));
+    let hint = match (&removed[..], &added[..]) {
+        ([_], [only]) => format!("; it may have become {only}"),
+        _ => String::new(),
+    };
+
+    let mut changes = Vec::new();
+    let mut add = |rule, detail, text| changes.push(DetailChange { rule, detail, text });
+    for value in removed {
+        add(lost, step(value), format!("no longer {verb} {value}{hint}"));
+    }
+    for value in added {
+        add(gained, step(value), format!("now {verb} {value}"));
+    }
+    let others = "values that it does not list";
+    match (has_others(role, old), has_others(role, new)) {
+        (true, false) => add(lost, "/others".to_owned(), format!("no longer {verb} {others}")),
+        (false, true) => add(gained, "/others".to_owned(), format!("now {verb} {others}")),
+        _ => {}
+    }
+    changes.extend(renumbered(old, new));
+    changes
+}
+
+/// Two variants can trade numbers, or all move up by one, and leave each old value in the list.
+fn renumbered(old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChange> {
+    let [before, after] = [old, new].map(|details| serde_json::json!(details)["variants"].take());
+    let variants = before.as_object().into_iter().flatten();
+    let changes = variants.filter_map(|(variant, was)| {
+        let is = after.get(variant).filter(|is| *is != was)?;
+        Some(DetailChange {
+            rule: rules::VALUE_RENUMBERED,
+            detail: step(was),
+            text: format!("had {was} for `{variant}`, and now has {is}"),
+        })
+    });
+    changes.collect()
+}
+
+/// The values of `side` that `other` lacks, each once.
+fn only_in<'a>(side: &'a FieldDetails, other: &'a FieldDetails) -> Vec<&'a Value> {
+    let mut seen: HashSet<_> = other.values.iter().collect();
+    side.values.iter().filter(|value| seen.insert(value)).collect()
+}
+
+/// A value in an id. Text is quoted unless it can stand on a line of an acknowledgement file.
+fn step(value: &Value) -> String {
+    let is_plain = |text: &str| {
+        !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
+    };
+    match value {
+        Value::String(text) if is_plain(text) => format!("={text}"),
+        value => format!("={value}"),
+    }
+}

@@ -1,0 +1,172 @@
+//! `--against`: a file that is new at its path may be an old one that has moved. Taken for new, it
+//! would be compatible whatever had changed in it.
+
+mod likeness;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use self::likeness::{Outline, file_name, shared_ending};
+use crate::files::git::{Checkout, join};
+use crate::files::{Snapshot, Source};
+
+/// Both paths are from the top of the checkout.
+#[derive(Serialize)]
+pub struct Move {
+    pub from: String,
+    pub to: String,
+}
+
+/// A file that the commit has, and the working tree does not.
+struct Gone {
+    path: String,
+    source: Source,
+    outline: Outline,
+    /// Where git's own detection of renames says that it went.
+    went_to: Option<String>,
+}
+
+/// The two sides of `path`, which is a file or a folder.
+pub struct Sides<'a> {
+    pub path: &'a str,
+    pub old: &'a mut Snapshot,
+    pub new: &'a Snapshot,
+}
+
+/// Adds to the old side what each new file was before it moved.
+pub fn follow(checkout: &Checkout, commit: &str, sides: Sides<'_>) -> Result<Vec<Move>> {
+    let Sides { path, old, new } = sides;
+    let unpaired: Vec<_> = new.iter().filter(|(name, _)| !old.contains_key(*name)).collect();
+    if unpaired.is_empty() {
+        return Ok(Vec::new());
+    }
+    let extension = Path::new(path).extension().filter(|_| new.contains_key(""));
+    let gone = gone_files(checkout, commit, |file| {
+        let ending = Path::new(file).extension();
+        ending.is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+            || (new.contains_key("") && ending == extension)
+    })?;
+    if gone.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let is_new_folder = old.is_empty() && !new.contains_key("");
+    let new_names: HashSet<_> = unpaired.iter().map(|(name, _)| file_name(name)).collect();
+    let mut moves = Vec::new();
+    for (name, source) in unpaired {
+        let Some(outline) = Outline::of(source) else { continue };
+        let to = join(path, name);
+        let Some(origin) = origin(&to, &outline, &gone, &new_names)? else { continue };
+        // Within a folder, manifests are paired by their service, whatever their files are called.
+        if !(outline.is_manifest && within(path, &origin.path).is_some()) {
+            old.insert(name.clone(), origin.source.clone());
+            moves.push(Move { from: origin.path.clone(), to });
+        }
+    }
+    if is_new_folder && let Some(folder) = former_folder(path, &moves) {
+        add_left_behind(folder, &gone, &moves, old);
+    }
+    Ok(moves)
+}
+
+fn gone_files(
+    checkout: &Checkout,
+    commit: &str,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<Gone>> {
+    let files = checkout.deleted_since(commit, is_wanted)?;
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut renames = checkout.renames_since(commit)?;
+    let gone = files.into_iter().filter_map(|(path, source)| {
+        Some(Gone { outline: Outline::of(&source)?, went_to: renames.remove(&path), path, source })
+    });
+    Ok(gone.collect())
+}
+
+/// The file that the one at `path` was. git alone does not do: it misses a move that is not staged,
+/// and one in which half of the bytes changed.
+fn origin<'a>(
+    path: &str,
+    outline: &Outline,
+    gone: &'a [Gone],
+    new_names: &HashSet<&str>,
+) -> Result<Option<&'a Gone>> {
+    let went_elsewhere = |file: &Gone| {
+        let ours = shared_ending(&file.path, path);
+        let is_elsewhere = |other: &str| other != path && shared_ending(&file.path, other) >= ours;
+        file.went_to.as_deref().is_some_and(is_elsewhere)
+            || (ours == 0 && new_names.contains(file_name(&file.path)))
+    };
+    let by_identity = |file: &Gone| usize::from(outline.has_identity_of(&file.outline));
+    let by_name = |file: &Gone| {
+        let is_possible = !went_elsewhere(file) && !outline.is_another_service(&file.outline);
+        if is_possible { shared_ending(&file.path, path) } else { 0 }
+    };
+    let by_git = |file: &Gone| usize::from(file.went_to.as_deref() == Some(path));
+    let by_content =
+        |file: &Gone| if went_elsewhere(file) { 0 } else { outline.likeness(&file.outline) };
+
+    // The strongest sign comes first, and each later one only chooses among those that are left.
+    let signs: [&dyn Fn(&Gone) -> usize; 4] = [&by_identity, &by_name, &by_git, &by_content];
+    let mut candidates: Vec<_> =
+        gone.iter().filter(|file| file.outline.is_manifest == outline.is_manifest).collect();
+    let mut has_a_sign = false;
+    for sign in signs {
+        let Some(best) = candidates.iter().map(|file| sign(file)).max().filter(|best| *best > 0)
+        else {
+            continue;
+        };
+        candidates.retain(|file| sign(file) == best);
+        has_a_sign = true;
+    }
+    match candidates[..] {
+        _ if !has_a_sign => Ok(None),
+        [first, ref others @ ..] => {
+            match others.iter().find(|it| it.source.text != first.source.text) {
+                None => Ok(Some(first)),
+                Some(second) => bail!(
+                    "{path} is new at its path, and may have moved from {} or from {}; commit the move \
+                 by itself, or take the old file with `git show` and compare the two files",
+                    first.path,
+                    second.path
+                ),
+            }
+        }
+        [] => Ok(None),
+    }
+}
+
+/// The name of `file` within `folder`, if it is there.
+fn within<'a>(folder: &str, file: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(file) } else { file.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// The folder that most of the files of `folder` came from, under the same names.
+fn former_folder<'a>(folder: &str, moves: &'a [Move]) -> Option<&'a str> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for Move { from, to } in moves {
+        let depth = within(folder, to)?.split('/').count();
+        let former = from.rsplitn(depth + 1, '/').nth(depth).unwrap_or_default();
+        *counts.entry(former).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(former, _)| former)
+}
+
+/// A file that was dropped as its folder moved is still a file that is removed.
+fn add_left_behind(folder: &str, gone: &[Gone], moves: &[Move], old: &mut Snapshot) {
+    let moved: HashSet<_> = moves.iter().map(|it| &it.from).collect();
+    for file in gone {
+        let is_dropped = file.went_to.is_none() && !moved.contains(&file.path);
+        if is_dropped
+            && file.outline.is_a_contract
+            && let Some(name) = within(folder, &file.path)
+        {
+            old.entry(name.to_owned()).or_insert_with(|| file.source.clone());
+        }
+    }
+}
