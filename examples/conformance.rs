@@ -71,8 +71,9 @@ struct Seen {
 }
 
 #[derive(LookupParams)]
-struct RunId {
+struct Run {
     id: String,
+    ms: u64,
 }
 
 #[derive(LookupResult)]
@@ -106,11 +107,18 @@ async fn error(_: NoParams) -> Answer<NeverSent> {
     Err("conformance-secret".into())
 }
 
-async fn fails_once(RunId { id }: RunId) -> Answer<Runs> {
+async fn fails_once(Run { id, ms }: Run) -> Answer<Runs> {
+    let runs = count_run(id);
+    if runs > 1 {
+        return Ok(Some(Runs { runs }));
+    }
+    tokio::time::sleep(Duration::from_millis(ms)).await;
+    Err("the first run fails".into())
+}
+
+fn count_run(id: String) -> u64 {
     let mut counts = RUNS.lock().expect("nothing panics while it counts");
-    let runs = counts.entry(id).or_default();
-    *runs += 1;
-    if *runs == 1 { Err("the first run fails".into()) } else { Ok(Some(Runs { runs: *runs })) }
+    *counts.entry(id).and_modify(|runs| *runs += 1).or_insert(1)
 }
 
 async fn optional(OptionalParams { present }: OptionalParams) -> Answer<Optionals> {

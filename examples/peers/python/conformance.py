@@ -63,8 +63,9 @@ class Seen(BaseModel):
     secret: str = Field(exclude=True)
 
 
-class RunId(BaseModel):
+class Run(BaseModel):
     id: str
+    ms: int
 
 
 class Runs(BaseModel):
@@ -105,9 +106,10 @@ async def error(_: NoParams) -> tuple[bool, NeverSent]:
 
 
 @service.lookup("conformance_fails_once")
-async def fails_once(params: RunId) -> tuple[bool, Runs]:
+async def fails_once(params: Run) -> tuple[bool, Runs]:
     runs[params.id] += 1
     if runs[params.id] == 1:
+        await asyncio.sleep(params.ms / 1000)
         raise RuntimeError("the first run fails")
     return True, Runs(runs=runs[params.id])
 

@@ -30,21 +30,25 @@ const PATIENCE: Duration = Duration::from_millis(1800);
 const TRIES: usize = 6;
 const TIMES_TO_FAIL: usize = 3;
 
-/// The requests go in turn, so that a service that answers one at a time is not held up.
-pub async fn check(service: &Service<'_>) -> Result<[(Case, Verdict); 2]> {
-    let mut sleeper = Sleeper { service, cut_short: None };
-    let (within, past) = (sleeper.within().await?, sleeper.past().await?);
-    Ok([(WITHIN, sleeper.cut_short.map_or(within, Verdict::Fail)), (PAST, past)])
-}
-
-struct Sleeper<'a> {
+/// Its requests go in turn, so that a service that answers one at a time is not held up.
+pub struct Sleeper<'a> {
     service: &'a Service<'a>,
     /// Tells of an error that came too soon, on either side.
     cut_short: Option<String>,
 }
 
-impl Sleeper<'_> {
-    async fn within(&mut self) -> Result<Verdict> {
+impl<'a> Sleeper<'a> {
+    pub fn new(service: &'a Service<'a>) -> Self {
+        Self { service, cut_short: None }
+    }
+
+    /// Tries the other side too, which can still overturn a pass on this one.
+    pub async fn finish(mut self, within: Verdict) -> Result<[(Case, Verdict); 2]> {
+        let past = self.past().await?;
+        Ok([(WITHIN, self.cut_short.map_or(within, Verdict::Fail)), (PAST, past)])
+    }
+
+    pub async fn within(&mut self) -> Result<Verdict> {
         let (expected, mut silences) = (json!({ "ms": SHORT_MS }), 0);
         for _ in 0..TRIES {
             match self.sleep(SHORT_MS).await?.0 {

@@ -34,8 +34,8 @@ pub const SKIPPED: Lookup = added(
 );
 pub const FAILS_ONCE: Lookup = added(
     "conformance_fails_once",
-    "counts its runs for each string `id`, fails on the first, and after that answers with the \
-     count in the int `runs`",
+    "counts its runs for each string `id`; the first sleeps for the int `ms` and fails, and each \
+     later one answers at once with the count in the int `runs`",
 );
 pub const DECLARED: Lookup = added(
     "conformance_declared",

@@ -74,11 +74,16 @@ async fn column<'a>(
     let verdicts = &mut column.verdicts;
     verdicts.extend(exchanges.iter().zip(&responses).map(|(it, got)| (it.case, it.judge(got))));
 
-    let failed = retry::Failed::cause(&service).await?;
+    let failed = retry::Failed::cause(&service, 0).await?;
     verdicts.push((declared::CASE, declared::check(&service).await?));
     verdicts.push((queue_group::CASE, queue_group::check(&service).await?));
-    verdicts.extend(bound::check(&service).await?);
-    verdicts.push((retry::CASE, failed.judge(&service).await?));
+    // Both take a second. If a service answers one at a time, the sleeper only has to try again.
+    let mut sleeper = bound::Sleeper::new(&service);
+    let overrun = retry::Failed::cause(&service, retry::OVERRUN_MS);
+    let (within, overrun) = tokio::try_join!(sleeper.within(), overrun)?;
+    verdicts.extend(sleeper.finish(within).await?);
+    verdicts.push((retry::AFTER_AN_ERROR, failed.judge(&service).await?));
+    verdicts.push((retry::AFTER_THE_BOUND, overrun.judge(&service).await?));
     Ok(column)
 }
 

@@ -62,7 +62,12 @@ const PYTHON: &[Bug] = &[
     (
         "py_retries_after_it_replies",
         &[(PYTHON_FAILURE, r#"asyncio.create_task(self.handler(params)); return {"error": "x"}"#)],
-        &["no_retry"],
+        &["no_retry", "no_retry_at_the_bound"],
+    ),
+    (
+        "py_retries_at_the_bound",
+        &[("except Exception as", RETRIED_TIMEOUT)],
+        &["no_retry_at_the_bound"],
     ),
 ];
 
@@ -79,6 +84,11 @@ const FIELD_SERIALIZER: &str = "
 ";
 
 const SILENT_TIMEOUT: &str = "except TimeoutError: raise asyncio.CancelledError
+        except Exception as";
+
+const RETRIED_TIMEOUT: &str = "except TimeoutError:
+            asyncio.create_task(self.handler(params))
+            return {'error': 'x'}
         except Exception as";
 
 const TWICE: &str = "
@@ -109,7 +119,7 @@ const GO: &[Bug] = &[
             "found, result, err := handler(ctx, decoded)
             if err != nil { found, result, err = handler(ctx, decoded) }",
         )],
-        &["no_retry"],
+        &["no_retry", "no_retry_at_the_bound"],
     ),
 ];
 

@@ -157,6 +157,7 @@ async fn what_the_contract_leaves_open_fails_no_service() {
         ("skipped_result", "skipped"),
         ("sent_as_declared", "declared"),
         ("no_retry", "fails_once"),
+        ("no_retry_at_the_bound", "fails_once"),
     ] {
         assert_eq!(cell(&report, case, "six_lookups"), "not run");
         let finding = findings(&report).iter().find(|finding| finding["case"] == case).unwrap();

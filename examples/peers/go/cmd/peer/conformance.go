@@ -57,8 +57,9 @@ type seen struct {
 	Secret string `json:"-"`
 }
 
-type runID struct {
+type run struct {
 	ID string `json:"id"`
+	Ms int64  `json:"ms"`
 }
 
 type runs struct {
@@ -114,28 +115,33 @@ func conformanceService() *triggers.Service {
 			return true, seen{p.Note, "conformance-secret"}, nil
 		})
 	triggers.Lookup(s, "conformance_sleep", func(ctx context.Context, p pause) (bool, pause, error) {
-		timer := time.NewTimer(time.Duration(p.Ms) * time.Millisecond)
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-			return true, p, nil
-		case <-ctx.Done():
-			return false, p, ctx.Err()
-		}
+		return true, p, sleep(ctx, p.Ms)
 	})
 	return s
 }
 
-func failsOnce() func(context.Context, runID) (bool, runs, error) {
+func failsOnce() func(context.Context, run) (bool, runs, error) {
 	var lock sync.Mutex
 	counts := map[string]int64{}
-	return func(_ context.Context, p runID) (bool, runs, error) {
+	return func(ctx context.Context, p run) (bool, runs, error) {
 		lock.Lock()
-		defer lock.Unlock()
 		counts[p.ID]++
-		if counts[p.ID] == 1 {
-			return false, runs{}, errors.New("the first run fails")
+		count := counts[p.ID]
+		lock.Unlock()
+		if count > 1 {
+			return true, runs{count}, nil
 		}
-		return true, runs{counts[p.ID]}, nil
+		return false, runs{}, errors.Join(errors.New("the first run fails"), sleep(ctx, p.Ms))
+	}
+}
+
+func sleep(ctx context.Context, ms int64) error {
+	timer := time.NewTimer(time.Duration(ms) * time.Millisecond)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
