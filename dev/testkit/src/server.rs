@@ -90,6 +90,11 @@ impl Server {
         fs::write(path, format!("host: 127.0.0.1\n{config}\n")).unwrap();
     }
 
+    /// What the server has logged so far. With `trace: true`, that is all that it sends and gets.
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.folder.path().join("log")).unwrap()).into_owned()
+    }
+
     pub fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use serde_json::json;
-use testkit::{Server, request};
+use testkit::{Log, Server, eventually, request};
 use triggers_core::client::Limits;
 use triggers_core::nats;
-use triggers_core::nats::{ConnectError, ConnectErrorKind, ConnectOptions, Event};
+use triggers_core::nats::{ConnectError, ConnectErrorKind, ConnectOptions, ReconnectToServer};
 use triggers_core::service::ServeError;
 use triggers_core::{CallErrorKind, Client, Service};
 
-use crate::{Counter, Number, as_user, call, echo, found, service, watching_events};
+use crate::{Counter, Number, as_user, call, echo, found, service};
 
 #[tokio::test]
 async fn a_call_right_after_serve_returns_is_answered() {
@@ -140,23 +140,41 @@ async fn starting_needs_no_more_subscriptions_than_the_lookups_do() {
 }
 
 #[tokio::test]
-async fn the_programs_own_options_are_kept() {
-    let mut server = Server::start();
+async fn waiting_for_a_first_server_is_logged() {
+    let (mut server, (log, _capturing)) = (Server::start(), Log::capture());
     server.kill();
-    let (options, mut events) = watching_events();
-    let options = options.retry_on_initial_connect().ping_interval(Duration::from_millis(20));
     let (service, url) = (service().0, server.url());
+    let options = ConnectOptions::new().retry_on_initial_connect();
     let (running, ()) = tokio::join!(service.serve_with(url, options), async {
-        assert!(matches!(events.recv().await, Some(Event::ClientError(_))));
+        eventually("it is logged", async || log.text().contains("cannot connect to NATS")).await;
         server.restart();
     });
-    let _running = running.unwrap();
-    while events.recv().await != Some(Event::Connected) {}
+    assert!(running.unwrap().is_ready());
+}
 
-    // With our own interval, a server that says nothing would be given fifteen seconds.
-    server.process().signal("STOP");
-    let next = tokio::time::timeout(Duration::from_secs(10), events.recv()).await;
-    assert_eq!(next, Ok(Some(Event::Disconnected)));
+#[tokio::test]
+async fn the_programs_own_options_are_kept_on_each_connection() {
+    let (mut first, second, third) =
+        (Server::start(), Server::start(), Server::with_config("trace: true"));
+    let (sender, delays) = std::sync::mpsc::channel();
+    let options = ConnectOptions::new()
+        .name("mine")
+        .ping_interval(Duration::from_millis(400))
+        .reconnect_delay_callback(move |attempt| {
+            sender.send(attempt).unwrap();
+            Duration::ZERO
+        })
+        .reconnect_to_server_callback(|pool, last| async move {
+            let addr = pool[if last.port == 0 { 0 } else { 2 }].addr.clone();
+            Some(ReconnectToServer { addr, delay: None })
+        });
+    let urls = [&first, &second, &third].map(Server::url).join(",");
+    let _running = service().0.serve_with(urls, options).await.unwrap();
+    first.kill();
+    // With our own interval, this many would take longer than `eventually` waits.
+    eventually("it pings", async || third.log().matches("<<- [PING]").count() > 8).await;
+    assert!(third.log().contains(r#""name":"mine""#));
+    assert_eq!(delays.try_recv(), Ok(1));
 }
 
 #[tokio::test]

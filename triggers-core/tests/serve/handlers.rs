@@ -11,26 +11,23 @@ use triggers_core::nats::subject;
 use triggers_core::service::{Request, deadline};
 use triggers_core::{Answer, LookupResult, Service};
 
+use crate::gate::Gate;
 use crate::program::{IS_PROGRAMS_THREAD, Program};
-use crate::{Counter, Number, block, call, found, is_error, service, start_call};
+use crate::{Counter, Number, call, found, is_error, service, start_call};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 #[tokio::test]
 async fn a_handler_that_waits_or_blocks_delays_no_other() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let _running = service.serve(server.url()).await.unwrap();
-    for lookup in ["wait", "block"] {
-        let before = started.get();
-        let slow = start_call(&client, lookup, 800);
-        started.reaches(before + 1).await;
-        assert_eq!(
-            (call(&client, "echo", 1).await, call(&client, lookup, 0).await),
-            (found(1), found(0))
-        );
-        assert!(!slow.is_finished());
-        assert_eq!(slow.await.unwrap(), found(800));
+    for lookup in ["hold", "hang"] {
+        let (server, gate) = (Server::start(), Gate::new());
+        let _running = gate.service().build().unwrap().serve(server.url()).await.unwrap();
+        let client = server.client().await;
+        let slow = [1, 2].map(|n| start_call(&client, lookup, n));
+        gate.started.reaches(2).await;
+        assert_eq!(call(&client, "echo", 3).await, found(3));
+        gate.open();
+        assert!(join_all(slow).await.into_iter().map(Result::unwrap).eq([1, 2].map(found)));
     }
 }
 
@@ -99,15 +96,20 @@ async fn calls_that_never_return_do_not_kill_their_lookup() {
 
 #[tokio::test]
 async fn every_request_gets_one_reply_even_from_a_runtime_that_is_stuck() {
-    let hog = |started: Counter, params: Number| async move { block(started, params) };
+    let hog = |(gate, started): (Arc<Barrier>, Counter), params: Number| async move {
+        started.add();
+        gate.wait();
+        Ok(Some(params))
+    };
     let (server, runtime, started) = (Server::start(), Program::start(1), Counter::default());
-    let service =
-        Service::builder("test").lookup_with("hog", started.clone(), hog).build().unwrap();
+    let gate = Arc::new(Barrier::new(2));
+    let service = Service::builder("test").lookup_with("hog", (gate.clone(), started.clone()), hog);
+    let service = service.build().unwrap();
     let (client, running) = (server.client().await, runtime.serve(service, &server).await);
 
     let mut replies = client.subscribe("replies").await.unwrap();
     for _ in 0..20 {
-        let body = r#"{"params":{"n":1500}}"#;
+        let body = r#"{"params":{"n":1}}"#;
         client.publish_with_reply(subject("test", "hog"), "replies", body.into()).await.unwrap();
     }
     let mut texts = Vec::new();
@@ -118,6 +120,7 @@ async fn every_request_gets_one_reply_even_from_a_runtime_that_is_stuck() {
     assert!(texts[1..].iter().all(|text| text.contains("the handler was not run")));
 
     // This returns only once the first handler has, and none has started after it.
+    gate.wait();
     runtime.handle.spawn(async {}).await.unwrap();
     running.shutdown().await.unwrap();
     client.publish("replies", "the end".into()).await.unwrap();

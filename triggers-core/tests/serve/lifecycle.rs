@@ -7,18 +7,22 @@ use tokio::net::{TcpListener, TcpStream};
 use triggers_core::nats::{ConnectOptions, Event, subject};
 use triggers_core::service::ServeError;
 
+use crate::gate::Gate;
 use crate::program::Program;
-use crate::{Load, call, found, is_error, service, start_call, watching_events};
+use crate::{Load, call, found, is_error, service, start_call, with_events};
 
 #[tokio::test]
 async fn shutdown_finishes_a_running_handler_and_takes_no_more() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let running = service.serve(server.url()).await.unwrap();
-    let reply = start_call(&client, "wait", 500);
-    started.reaches(1).await;
-    running.shutdown().await.unwrap();
-    assert_eq!((reply.await.unwrap(), call(&client, "echo", 1).await), (found(500), None));
+    let (server, gate) = (Server::start(), Gate::new());
+    let running = gate.service().build().unwrap().serve(server.url()).await.unwrap();
+    let client = server.client().await;
+    let reply = start_call(&client, "hold", 5);
+    gate.started.reaches(1).await;
+    let shutdown = tokio::spawn(running.shutdown());
+    eventually("it has no responder", async || call(&client, "echo", 1).await.is_none()).await;
+    gate.open();
+    assert_eq!(reply.await.unwrap(), found(5));
+    shutdown.await.unwrap().unwrap();
 }
 
 #[tokio::test]
@@ -46,16 +50,15 @@ async fn shutdown_answers_for_a_handler_that_never_returns() {
 #[tokio::test]
 async fn shutdown_fails_if_the_server_may_not_have_every_reply() {
     for signal in ["KILL", "STOP"] {
-        let server = Server::start();
-        let (client, (service, started)) = (server.client().await, service());
-        let running = service.serve(server.url()).await.unwrap();
-        let _lost = start_call(&client, "wait", 100);
-        started.reaches(1).await;
+        let (server, gate) = (Server::start(), Gate::new());
+        let running = gate.service().build().unwrap().serve(server.url()).await.unwrap();
+        let _lost = start_call(&server.client().await, "hold", 1);
+        gate.started.reaches(1).await;
         server.process().signal(signal);
-        // By now the reply has been handed to the client, which is not the same as sent.
-        tokio::time::sleep(Duration::from_millis(150)).await;
+        gate.open();
         let result = running.shutdown().await;
-        assert!(matches!(result, Err(ServeError::Unfinished { .. })), "{signal}: {result:?}");
+        let is_counted = matches!(result, Err(ServeError::Unfinished { unanswered: 1 }));
+        assert!(is_counted, "{signal}: {result:?}");
     }
 }
 
@@ -167,7 +170,7 @@ async fn readiness_follows_the_connection_through_a_server_restart() {
 #[tokio::test]
 async fn a_service_comes_back_after_a_malformed_header() {
     let (server, (service, _)) = (Server::start(), service());
-    let (options, mut events) = watching_events();
+    let (options, mut events) = with_events(ConnectOptions::new());
     let _running = service.serve_with(server.url(), options).await.unwrap();
     let mut raw = TcpStream::connect(server.url().trim_start_matches("nats://")).await.unwrap();
     let opening =

@@ -1,13 +1,20 @@
 //! Serving, against a real nats-server. These tests order events and count them; they do not time.
 
+mod confirming;
 mod connecting;
+mod deadlines;
+mod gate;
 mod handlers;
 mod lifecycle;
 mod moving;
 mod observing;
 mod overload;
 mod program;
+mod programs_code;
+mod security;
 
+use std::env;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -148,10 +155,28 @@ fn is_error(reply: &Option<Value>, words: &str) -> bool {
         .is_some_and(|text| text.contains(words))
 }
 
-/// Options with an event callback, and the events that it gets.
-fn watching_events() -> (ConnectOptions, UnboundedReceiver<Event>) {
+/// The code of an error reply, or nothing.
+fn code(reply: &Option<Value>) -> &str {
+    reply.as_ref().and_then(|reply| reply["code"].as_str()).unwrap_or_default()
+}
+
+/// For a test that sets one of the process's globals. At first this runs `test` again in a process
+/// of its own, asserts that it passed there, and returns false.
+fn is_in_own_process(test: &str) -> bool {
+    if env::var_os("IS_IN_OWN_PROCESS").is_some() {
+        return true;
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", test]).env("IS_IN_OWN_PROCESS", "1").env("RUST_BACKTRACE", "0");
+    let output = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(output.contains("ok. 1 passed"), "{output}");
+    false
+}
+
+/// The options with an event callback, and the events that it gets.
+fn with_events(options: ConnectOptions) -> (ConnectOptions, UnboundedReceiver<Event>) {
     let (sender, events) = unbounded_channel();
-    let options = ConnectOptions::new().event_callback(move |event| {
+    let options = options.event_callback(move |event| {
         let _test_has_ended = sender.send(event);
         std::future::ready(())
     });

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use futures_util::future::join_all;
 use metrics_exporter_prometheus::PrometheusBuilder;
+use metrics_util::MetricKindMask;
 use serde_json::json;
-use testkit::{Log, Server, request};
+use testkit::{Log, Server, eventually, request};
 use triggers_core::{Answer, LookupParams, LookupResult, ServeOptions, Service};
 
-use crate::{Counter, Number, block, call, found};
+use crate::{Counter, Number, block, call, found, service};
 
 #[derive(LookupParams)]
 struct Order {
@@ -81,6 +81,7 @@ async fn metrics_count_what_the_caller_saw_and_our_lines_are_in_the_span() {
     shows(r#"duration_seconds_bucket{..,le="0.9"} 8"#);
     shows("in_flight{..} 0");
 
+    eventually("the last line is written", async || log.text().contains("of one second")).await;
     let (text, span) = (log.text(), r#"lookup{service="test" lookup="it""#);
     for (words, outcome) in [
         ("inside the handler", "}"),
@@ -94,10 +95,35 @@ async fn metrics_count_what_the_caller_saw_and_our_lines_are_in_the_span() {
 }
 
 #[tokio::test]
-async fn an_async_handler_that_blocks_gets_one_warning() {
+async fn a_recorder_may_come_late_and_forget_idle_series() {
+    let server = Server::start();
+    let (client, _running) =
+        (server.client().await, service().0.serve(server.url()).await.unwrap());
+    assert_eq!(call(&client, "echo", 1).await, found(1));
+
+    let every_kind =
+        PrometheusBuilder::new().idle_timeout(MetricKindMask::ALL, Some(Duration::from_millis(20)));
+    let recorder = every_kind.build_recorder();
+    let _installed = metrics::set_default_local_recorder(&recorder);
+    let shows = |words| recorder.handle().render().contains(words);
+    for _ in 0..2 {
+        eventually("the series are there", async || {
+            assert_eq!(call(&client, "echo", 1).await, found(1));
+            let text = recorder.handle().render();
+            [r#"result="found"} 1"#, "duration_seconds_count", "# HELP", r#"lookup="echo"} 0"#]
+                .iter()
+                .all(|words| text.contains(words))
+        })
+        .await;
+        eventually("they are forgotten", async || !shows("echo")).await;
+    }
+}
+
+#[tokio::test]
+async fn an_async_handler_gets_one_warning_if_it_blocks_call_after_call() {
     let (log, _capturing) = Log::capture();
     let hog = |started: Counter, params: Number| async move {
-        tokio::time::sleep(Duration::from_millis(1)).await;
+        tokio::task::yield_now().await;
         block(started, params)
     };
     let server = Server::start();
@@ -106,13 +132,15 @@ async fn an_async_handler_that_blocks_gets_one_warning() {
         .lookup_blocking("block", Counter::default(), block);
     let _running = service.build().unwrap().serve(server.url()).await.unwrap();
     let client = server.client().await;
-    let replies = join_all(
-        [["hog"; 8], ["block"; 8]].concat().into_iter().map(|name| call(&client, name, 20)),
-    )
-    .await;
-    assert_eq!(replies, [20; 16].map(found));
-
-    let text = log.text();
-    let warnings: Vec<_> = text.lines().filter(|line| line.contains("`lookup_blocking`")).collect();
-    assert!(matches!(warnings[..], [only] if only.contains(r#"lookup="hog""#)), "{text}");
+    let warnings_after = async |lookup, times: &[u64]| {
+        for &millis in times {
+            assert_eq!(call(&client, lookup, millis).await, found(millis));
+        }
+        log.text().matches("`lookup_blocking`").count()
+    };
+    // This is how a handler that never blocks looks on a machine that is short of cores.
+    assert_eq!(warnings_after("hog", &[20, 0, 0, 0, 0, 20, 20, 0, 0, 0, 0, 20]).await, 0);
+    assert_eq!(warnings_after("block", &[20; 6]).await, 0);
+    assert_eq!(warnings_after("hog", &[20; 12]).await, 1);
+    assert!(log.text().contains(r#"lookup="hog""#));
 }

@@ -1,59 +1,92 @@
-use std::sync::Arc;
-use std::time::Duration;
-
+use async_nats::HeaderMap;
+use bytes::Bytes;
+use futures_util::StreamExt;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use testkit::{Server, eventually, request};
-use tokio::sync::Barrier;
+use triggers_core::nats::subject;
+use triggers_core::service::Running;
 use triggers_core::{LookupResult, ServeOptions, Service};
 
-use crate::{Counter, Number, call, found, is_error, service, start_call};
+use crate::gate::{Gate, Waiter, hold};
+use crate::{Counter, Number, call, found, is_error, start_call};
 
 fn count(replies: &[Option<Value>], words: &str) -> usize {
     replies.iter().filter(|reply| is_error(reply, words)).count()
 }
 
+/// Its `hang` keeps its room until the gate opens, however long the test takes.
+async fn serve(gate: &Gate, options: ServeOptions) -> (Server, Running, async_nats::Client) {
+    let (server, service) = (Server::start(), gate.service().build().unwrap());
+    let running = service.serve_with(server.url(), options).await.unwrap();
+    let client = server.client().await;
+    (server, running, client)
+}
+
+fn max_requests(count: usize) -> ServeOptions {
+    ServeOptions::default().max_requests(count.try_into().unwrap())
+}
+
+fn max_bytes(bytes: usize) -> ServeOptions {
+    ServeOptions::default().max_bytes(bytes.try_into().unwrap())
+}
+
 #[tokio::test]
 async fn ten_times_the_bound_is_shed_and_the_next_call_succeeds() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let options = ServeOptions::default().max_requests(50.try_into().unwrap());
-    let _running = service.serve_with(server.url(), options).await.unwrap();
-
-    let accepted = Vec::from_iter((0..50).map(|_| start_call(&client, "wait", 60_000)));
-    started.reaches(50).await;
-    let excess = join_all((0..450).map(|_| call(&client, "wait", 60_000))).await;
-    assert_eq!((count(&excess, "overloaded"), started.get()), (450, 50));
-    join_all(accepted).await;
-    eventually("there is room again", async || call(&client, "wait", 1).await == found(1)).await;
+    let gate = Gate::new();
+    let (_server, _running, client) = serve(&gate, max_requests(50)).await;
+    let _accepted = Vec::from_iter((0..50).map(|_| start_call(&client, "hang", 1)));
+    gate.started.reaches(50).await;
+    let excess = join_all((0..450).map(|_| call(&client, "hang", 1))).await;
+    assert_eq!((count(&excess, "overloaded"), gate.started.get()), (450, 50));
+    gate.open();
+    eventually("there is room again", async || call(&client, "hang", 1).await == found(1)).await;
 }
 
 #[tokio::test]
 async fn the_bytes_that_requests_hold_are_bounded_too() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let options = ServeOptions::default().max_bytes(350_000.try_into().unwrap());
-    let _running = service.serve_with(server.url(), options).await.unwrap();
-
-    let body =
-        json!({"params": {"n": 60_000}, "padding": "x".repeat(100_000), "_t": 1}).to_string();
-    let replies = join_all((0..30).map(|_| request(&client, "test", "wait", &body))).await;
-    assert_eq!((count(&replies, "overloaded"), started.get()), (27, 3));
+    let gate = Gate::new();
+    let (_server, _running, client) = serve(&gate, max_bytes(350_000)).await;
+    let body = json!({"params": {"n": 1}, "padding": "x".repeat(100_000), "_t": 1}).to_string();
+    let replies = join_all((0..30).map(|_| request(&client, "test", "hang", &body))).await;
+    assert_eq!((count(&replies, "overloaded"), gate.started.get()), (27, 3));
     assert!(replies.iter().all(|reply| reply.as_ref().unwrap()["_t"] == 1));
     assert_eq!(call(&client, "echo", 1).await, found(1));
+
+    let headers =
+        HeaderMap::from_iter([("padding".parse().unwrap(), "x".repeat(100_000).parse().unwrap())]);
+    let reply = client.request_with_headers(subject("test", "hang"), headers, "{}".into()).await;
+    assert!(str::from_utf8(&reply.unwrap().payload).unwrap().contains("overloaded"));
 }
 
 #[tokio::test]
 async fn a_flood_of_one_lookup_does_not_shed_its_neighbour() {
-    let server = Server::start();
-    let (client, (service, started)) = (server.client().await, service());
-    let options = ServeOptions::default().max_requests(30.try_into().unwrap());
-    let _running = service.serve_with(server.url(), options).await.unwrap();
-
-    let _flood = Vec::from_iter((0..300).map(|_| start_call(&client, "wait", 60_000)));
-    started.reaches(30).await;
+    let gate = Gate::new();
+    let (_server, _running, client) = serve(&gate, max_requests(30)).await;
+    let _flood = Vec::from_iter((0..300).map(|_| start_call(&client, "hang", 1)));
+    gate.started.reaches(30).await;
     assert_eq!(join_all([1; 10].map(|n| call(&client, "echo", n))).await, [1; 10].map(found));
-    assert!(is_error(&call(&client, "wait", 0).await, "overloaded"));
+    assert!(is_error(&call(&client, "hang", 0).await, "overloaded"));
+}
+
+/// If the connection's thread searched them for lanes, their errors would come first.
+#[tokio::test]
+async fn requests_that_are_full_of_lanes_hold_up_no_other() {
+    let gate = Gate::new();
+    let (_server, _running, client) = serve(&gate, max_bytes(1000)).await;
+    let mut replies = client.subscribe("replies").await.unwrap();
+    let lanes = r#","_":0"#.repeat(150_000);
+    let [full, plain] = [&lanes, ""].map(|lanes| format!(r#"{{"params":{{"n":1}}{lanes}}}"#));
+    for (lookup, body) in [[("hold", &full); 6].as_slice(), &[("echo", &plain)]].concat() {
+        client
+            .publish_with_reply(subject("test", lookup), "replies", body.clone().into())
+            .await
+            .unwrap();
+    }
+    let replies: Vec<_> = replies.by_ref().take(7).map(|reply| reply.payload).collect().await;
+    let has_its_lanes = |reply: &&Bytes| reply.ends_with(format!("{lanes}}}").as_bytes());
+    assert_eq!(replies.iter().filter(has_its_lanes).count(), 6);
+    assert!(has_its_lanes(&&replies[6]));
 }
 
 /// The `serve` benchmark shows the memory.
@@ -63,24 +96,24 @@ async fn replies_are_bounded_too_and_each_request_still_gets_one() {
     struct Text {
         text: String,
     }
-    let fill = |(all, released): (Arc<Barrier>, Counter), params: Number| async move {
-        all.wait().await;
+    let fill = |(waiter, released): (Waiter, Counter), params: Number| async move {
+        let text = "x".repeat(params.n as usize);
+        hold(waiter, params).await?;
         released.add();
-        Ok(Some(Text { text: "x".repeat(params.n as usize) }))
+        Ok(Some(Text { text }))
     };
-    let (server, all, released) =
-        (Server::start(), Arc::new(Barrier::new(101)), Counter::default());
+    let (server, gate, released) = (Server::start(), Gate::new(), Counter::default());
     let service =
-        Service::builder("test").lookup_with("fill", (Arc::clone(&all), released.clone()), fill);
+        Service::builder("test").lookup_with("fill", (gate.waiter(), released.clone()), fill);
     let options = ServeOptions::default().max_bytes(1_000_000.try_into().unwrap());
     let _running = service.build().unwrap().serve_with(server.url(), options).await.unwrap();
 
     let client = server.client().await;
     let replies = join_all((0..100).map(|_| start_call(&client, "fill", 200_000)));
-    tokio::time::sleep(Duration::from_millis(100)).await;
+    gate.started.reaches(100).await;
     // While the server reads nothing, only the socket's own buffers can take replies.
     server.process().signal("STOP");
-    tokio::spawn(async move { all.wait().await });
+    gate.open();
     released.reaches(100).await;
     server.process().signal("CONT");
 
