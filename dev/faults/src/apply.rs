@@ -80,7 +80,7 @@ async fn fault(fault: Fault, world: &World, witness: &Witness, spared_node: usiz
             for _ in 0..4 {
                 sleep(length / 5).await;
                 let job = Job { should_fail: true, ..Job::default() };
-                witness.send_hopeless(&own(SHARED, target), job).await?;
+                witness.send_hopeless(&own(SHARED, target), job, 0).await?;
             }
             sleep(length / 5).await;
             world.replica(target).order("mend the log");
@@ -102,13 +102,13 @@ async fn restrict(world: &World, replica: usize, rights: Rights, length: Duratio
 /// Sends a replica's two hanging lookups far more than their layer lets through, and 40 MiB in
 /// all. Requests come in bursts, so that many expire just as a permit comes free.
 async fn flood(witness: &Witness, replica: usize) -> Result<()> {
-    let job = |bytes| Job { millis: 2500, padding: "x".repeat(bytes), ..Job::default() };
+    let job = Job { millis: 2500, ..Job::default() };
     for _ in 0..40 {
         for _ in 0..8 {
-            witness.send_hopeless(&own("hang", replica), job(0)).await?;
+            witness.send_hopeless(&own("hang", replica), job, 0).await?;
         }
         for _ in 0..4 {
-            witness.send_hopeless(&own("block", replica), job(256 * 1024)).await?;
+            witness.send_hopeless(&own("block", replica), job, 256 * 1024).await?;
         }
         sleep(Duration::from_millis(50)).await;
     }

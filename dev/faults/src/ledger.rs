@@ -4,8 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use crate::starvation::Starvation;
+
 /// A shutdown is promised to take three seconds, and a call one. This is added to each.
 const MARGIN: Duration = Duration::from_millis(900);
+
+/// The codes that promise that no handler ran.
+const NOT_RUN: [&str; 4] = ["overloaded", "expired", "no_responder", "breaker_open"];
+
+/// The codes that a slow machine can cause by itself.
+const LATE: [&str; 3] = ["timeout", "expired", "breaker_open"];
 
 #[derive(Clone, Default)]
 pub struct SharedLedger(Arc<Mutex<Ledger>>);
@@ -30,7 +38,7 @@ pub struct Ledger {
 pub struct Conditions {
     pub may_lose_requests: bool,
     pub may_lose_confirmed_replies: bool,
-    pub was_starved: bool,
+    pub starvation: Starvation,
 }
 
 pub struct Request {
@@ -54,9 +62,10 @@ pub enum Sender {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     Answer,
-    /// An error that says that the handler was not run.
-    NotRun(String),
-    Error(String),
+    Error {
+        code: String,
+        text: String,
+    },
     /// The answer to another request.
     Wrong,
 }
@@ -77,8 +86,12 @@ pub struct Shutdown {
 }
 
 impl Conditions {
-    fn is_calm(self) -> bool {
-        !self.may_lose_requests && !self.was_starved
+    fn is_lossless(self) -> bool {
+        !self.may_lose_requests && self.starvation != Starvation::Halted
+    }
+
+    fn keeps_time(self) -> bool {
+        self.starvation == Starvation::None
     }
 }
 
@@ -130,7 +143,7 @@ impl Ledger {
         let conditions = self.rounds[request.round];
         if let Sender::Caller(took) = request.sender
             && took > Duration::from_secs(1) + MARGIN
-            && !conditions.was_starved
+            && conditions.keeps_time()
         {
             return Some("a call outlasted its timeout".to_owned());
         }
@@ -138,15 +151,21 @@ impl Ledger {
             ([_, _, ..], _) => "a request ran more than once".to_owned(),
             (_, [_, _, ..]) => "a request got more than one reply".to_owned(),
             (_, [Reply::Wrong]) => "a request got the answer to another".to_owned(),
-            ([_], [Reply::NotRun(code)]) => {
+            ([_], [Reply::Error { code, .. }]) if NOT_RUN.contains(&&**code) => {
                 format!("a handler ran, yet its caller was told {code}")
             }
             ([], [Reply::Answer]) => "a request was answered without a run".to_owned(),
-            _ if !conditions.is_calm() => return None,
+            _ if !conditions.is_lossless() => return None,
             ([_], []) => "a request ran, and got no reply".to_owned(),
             ([], []) => "a planned change lost a request".to_owned(),
-            (_, [Reply::NotRun(code) | Reply::Error(code)]) if !request.is_hopeless => {
-                format!("a planned change failed a request with {code}")
+            (_, [Reply::Error { .. }]) if request.is_hopeless => return None,
+            (_, [Reply::Error { code, .. }])
+                if LATE.contains(&&**code) && !conditions.keeps_time() =>
+            {
+                return None;
+            }
+            (_, [Reply::Error { code, text }]) => {
+                format!("a planned change failed a request with {code} ({text})")
             }
             _ => return None,
         })
@@ -157,17 +176,21 @@ impl Ledger {
         let (round, Shutdown { took, in_doubt }) = shutdown?;
         let is_lost_by_it = |request: &&Request| {
             let conditions = self.rounds[request.round];
-            let is_excused = conditions.may_lose_confirmed_replies || conditions.was_starved;
+            let is_excused = conditions.may_lose_confirmed_replies
+                || conditions.starvation == Starvation::Halted;
             request.runs.contains(&life) && request.replies.is_empty() && !is_excused
         };
         let lost = self.requests.iter().filter(is_lost_by_it).count();
-        let was_calm = self.rounds[first_round..=round].iter().all(|it| it.is_calm());
+        let keeps_time = self.rounds[round].keeps_time();
+        let was_lossless = self.rounds[first_round..=round].iter().all(|it| it.is_lossless());
         let fault = match in_doubt {
             None if lost > 0 => format!("said Ok, though {lost} replies were lost"),
             Some(count) if lost > count => format!("counted {count}, but {lost} replies were lost"),
             Some(0) => "failed, with no request in doubt".to_owned(),
-            Some(_) if was_calm => "failed, though every change was planned".to_owned(),
-            _ if took > Duration::from_secs(3) + MARGIN && !self.rounds[round].was_starved => {
+            Some(_) if was_lossless && keeps_time => {
+                "failed, though every change was planned".to_owned()
+            }
+            _ if took > Duration::from_secs(3) + MARGIN && keeps_time => {
                 format!("took {took:?}")
             }
             _ => return None,
@@ -190,6 +213,10 @@ mod tests {
         ledger
     }
 
+    fn expired() -> Reply {
+        Reply::Error { code: "expired".to_owned(), text: String::new() }
+    }
+
     fn assert_verdict(ledger: &Ledger, expected: Option<&str>) {
         match (&ledger.broken_promises()[..], expected) {
             ([], None) => {}
@@ -200,7 +227,7 @@ mod tests {
 
     #[test]
     fn each_promise_about_a_request_can_be_broken() {
-        let (answer, expired) = (|| Reply::Answer, || Reply::NotRun("expired".to_owned()));
+        let answer = || Reply::Answer;
         for (is_harmful, runs, replies, expected) in [
             (false, 1, vec![answer()], None),
             (true, 1, vec![], None),
@@ -215,6 +242,19 @@ mod tests {
             (false, 0, vec![expired()], Some("failed a request")),
         ] {
             assert_verdict(&ledger(is_harmful, runs, &replies), expected);
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_excuses_lateness_and_no_more() {
+        for (runs, replies, expected) in [
+            (0, vec![expired()], None),
+            (1, vec![expired()], Some("was told expired")),
+            (0, vec![], Some("lost a request")),
+        ] {
+            let mut ledger = ledger(false, runs, &replies);
+            ledger.rounds[0].starvation = Starvation::Slow;
+            assert_verdict(&ledger, expected);
         }
     }
 

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 use triggers_core::nats::subject;
-use triggers_core::{CallError, CallableParams, CallableResult, Client};
+use triggers_core::{CallError, CallErrorKind, CallableParams, CallableResult, Client};
 
 use crate::ledger::{Reply, Sender, SharedLedger};
 use crate::program::{Done, Job, SERVICE, SHARED};
@@ -17,9 +17,6 @@ use crate::program::{Done, Job, SERVICE, SHARED};
 /// The pause between two requests of one sender. Handlers wait for longer than this, so some are
 /// always under way although the load is light.
 const PACE: Duration = Duration::from_millis(30);
-
-/// The codes that promise that no handler ran.
-const NOT_RUN: [&str; 4] = ["overloaded", "expired", "no_responder", "breaker_open"];
 
 /// A plain connection, on a node that the round spares.
 pub struct Witness {
@@ -43,17 +40,18 @@ impl Witness {
         Ok(Self { client, inbox, ledger: ledger.clone(), _reader: reader })
     }
 
-    /// Sends a request whose handler hangs or fails. It gives `job` its id.
-    pub async fn send_hopeless(&self, lookup: &str, job: Job) -> Result<()> {
+    /// Sends a request whose handler hangs or fails. It gives `job` its id, and adds `padding`
+    /// spaces after the JSON.
+    pub async fn send_hopeless(&self, lookup: &str, job: Job, padding: usize) -> Result<()> {
         let id = self.ledger.lock().enter(Sender::Witness, true);
-        self.send(lookup, &Job { id, ..job }).await
+        self.send(lookup, &Job { id, ..job }, padding).await
     }
 
     /// Sends requests until it is dropped.
     pub async fn keep_sending(&self) -> Result<()> {
         loop {
             let id = self.ledger.lock().enter(Sender::Witness, false);
-            self.send(SHARED, &job(id)).await?;
+            self.send(SHARED, &job(id), 0).await?;
             sleep(PACE).await;
         }
     }
@@ -65,9 +63,10 @@ impl Witness {
         self.client.send_request(subject(SERVICE, lookup), request).await.is_ok()
     }
 
-    async fn send(&self, lookup: &str, job: &Job) -> Result<()> {
+    async fn send(&self, lookup: &str, job: &Job, padding: usize) -> Result<()> {
         let (subject, reply_to) = (subject(SERVICE, lookup), format!("{}.{}", self.inbox, job.id));
-        Ok(self.client.publish_with_reply(subject, reply_to, job.to_request()?.into()).await?)
+        let body = [job.to_request()?, b" ".repeat(padding)].concat();
+        Ok(self.client.publish_with_reply(subject, reply_to, body.into()).await?)
     }
 }
 
@@ -92,14 +91,14 @@ pub async fn call(client: Client, ledger: SharedLedger) -> bool {
 }
 
 fn job(id: usize) -> Job {
-    Job { id, millis: id as u64 % 7 * 15, ..Job::default() }
+    Job { id, millis: id as u64 % 7 * 15, should_fail: false }
 }
 
 fn read(reply: &Message) -> (usize, Reply) {
     let id = reply.subject.rsplit('.').next().and_then(|id| id.parse().ok());
     let id = id.expect("a reply's subject ends with its request's id");
     if reply.status == Some(StatusCode::NO_RESPONDERS) {
-        return (id, Reply::NotRun("no_responder".to_owned()));
+        return (id, classify(id, Err(CallErrorKind::NoResponder.into())));
     }
     (id, classify(id, Done::from_reply(&reply.payload)))
 }
@@ -109,9 +108,8 @@ fn classify(id: usize, result: Result<Option<Done>, CallError>) -> Reply {
         Ok(Some(done)) if done.id == id => Reply::Answer,
         Ok(_) => Reply::Wrong,
         Err(error) => {
-            let text = format!("{:?} ({})", error.code().unwrap_or_default(), error.message());
-            let says_not_run = error.code().is_some_and(|code| NOT_RUN.contains(&code));
-            if says_not_run { Reply::NotRun(text) } else { Reply::Error(text) }
+            let code = error.code().unwrap_or_default().to_owned();
+            Reply::Error { code, text: error.message().to_owned() }
         }
     }
 }

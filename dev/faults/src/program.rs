@@ -30,13 +30,12 @@ const PERMITS: usize = 4;
 
 static IS_LOG_FAILING: AtomicBool = AtomicBool::new(false);
 
-#[derive(Default, LookupParams)]
+#[derive(Clone, Copy, Default, LookupParams)]
 #[manifest(callable)]
 pub struct Job {
     pub id: usize,
     pub millis: u64,
     pub should_fail: bool,
-    pub padding: String,
 }
 
 #[derive(LookupResult)]

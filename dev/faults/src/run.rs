@@ -12,7 +12,7 @@ use crate::accounts::Scheme;
 use crate::ledger::{Conditions, SharedLedger};
 use crate::load::{self, Witness};
 use crate::plan::{Round, SIZE};
-use crate::starvation::Starvation;
+use crate::starvation::{Monitor, Starvation};
 use crate::world::World;
 use crate::{apply, wait};
 
@@ -29,10 +29,11 @@ pub async fn run(scheme: Scheme, rounds: impl Iterator<Item = Round>) -> Result<
     let ledger = ledger.lock();
     let mut broken = ledger.broken_promises();
     broken.extend(result.err().map(|error| format!("round {}: {error:#}", ledger.round())));
-    let starved = ledger.rounds.iter().filter(|round| round.was_starved).count();
+    let count = |level| ledger.rounds[1..].iter().filter(|it| it.starvation == level).count();
+    let (slow, halted) = (count(Starvation::Slow), count(Starvation::Halted));
     println!(
-        "{} rounds, {} requests, {} broken promises; {starved} rounds were too starved of CPU to \
-         be held to time",
+        "{} rounds, {} requests, {} broken promises; the machine was slow in {slow} rounds, and \
+         halted in {halted}",
         ledger.round(),
         ledger.requests.len(),
         broken.len(),
@@ -40,7 +41,7 @@ pub async fn run(scheme: Scheme, rounds: impl Iterator<Item = Round>) -> Result<
     if !broken.is_empty() {
         bail!("{}\nThe replicas' logs are in {}", broken.join("\n"), folder.keep().display());
     }
-    ensure!(starved < ledger.rounds.len(), "the machine was too busy for any round to count");
+    ensure!(halted < ledger.round(), "the machine was too busy for any round to count");
     Ok(())
 }
 
@@ -52,8 +53,9 @@ async fn play(
 ) -> Result<()> {
     // Round 0 is the start, when a caller may be ahead of the replicas' subscriptions.
     ledger.lock().rounds.push(Conditions { may_lose_requests: true, ..Conditions::default() });
-    let (world, starvation) = (World::start(scheme, folder, ledger).await?, Starvation::watch());
+    let (world, monitor) = (World::start(scheme, folder, ledger).await?, Monitor::start());
     world.check_recovery(&Witness::new(world.cluster.witness(0).await?, ledger).await?).await?;
+    note_starvation(&monitor, ledger).await;
 
     let start = Instant::now();
     for (number, round) in (1..).zip(rounds) {
@@ -61,10 +63,10 @@ async fn play(
         ledger.lock().rounds.push(Conditions {
             may_lose_requests: round.may_lose_requests(),
             may_lose_confirmed_replies: round.may_lose_confirmed_replies(),
-            was_starved: false,
+            starvation: Starvation::None,
         });
         let result = play_round(round, &world).await;
-        ledger.lock().rounds[number].was_starved = starvation.take();
+        note_starvation(&monitor, ledger).await;
         result?;
     }
 
@@ -72,8 +74,15 @@ async fn play(
     for index in 0..SIZE {
         world.wait_until_ended(index).await?;
     }
-    ledger.lock().rounds.last_mut().expect("there is a round").was_starved |= starvation.take();
+    note_starvation(&monitor, ledger).await;
     Ok(())
+}
+
+async fn note_starvation(monitor: &Monitor, ledger: &SharedLedger) {
+    let seen = monitor.take().await;
+    let mut ledger = ledger.lock();
+    let round = ledger.rounds.last_mut().expect("there is a round");
+    round.starvation = round.starvation.max(seen);
 }
 
 async fn play_round(round: Round, world: &World) -> Result<()> {
