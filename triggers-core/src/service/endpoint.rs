@@ -47,16 +47,20 @@ impl Endpoint {
         R: LookupResult,
         Fut: Future<Output = Answer<R>> + Send + 'static,
     {
-        let shared = Arc::new((handler, LongPolls::default()));
+        let shared = Arc::new((handler, LongPolls::new()));
         Self::new(move |mut request| {
             let (shared, span) = (Arc::clone(&shared), request.span_to_enter());
             let answering = DEADLINE.scope(request.deadline(), async move {
                 let (handler, long_polls) = &*shared;
-                let mut first_poll = Some(Instant::now());
+                let is_timed = long_polls.wants(request.arrived());
+                let mut first_poll = is_timed.then(Instant::now);
                 let mut answer = pin!(match decode(&request) {
                     Ok(params) => handler(params),
                     Err(failure) => return Reply::failed(failure),
                 });
+                if !is_timed {
+                    return Reply::of(answer.await, request.identity());
+                }
                 let mut is_quick = true;
                 let timed = poll_fn(|context| {
                     let start = first_poll.take().unwrap_or_else(Instant::now);
@@ -70,7 +74,7 @@ impl Endpoint {
                 });
                 let answer = timed.await;
                 if is_quick {
-                    long_polls.end_streak();
+                    long_polls.end_streak(request.arrived());
                 }
                 Reply::of(answer, request.identity())
             });

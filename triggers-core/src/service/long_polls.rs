@@ -5,7 +5,7 @@
 //! call after call.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::contain::lock;
@@ -15,9 +15,14 @@ const LONG_POLL: Duration = Duration::from_millis(15);
 /// How many long polls, with no quick call between them, earn the warning.
 pub(super) const IN_A_ROW: u32 = 5;
 
-#[derive(Default)]
+/// After a quick call, those that arrive within this many microseconds are not timed. Under load,
+/// reading the clock around every poll would be a fair part of a request's cost.
+const SAMPLE_MICROS: u64 = 1000;
+
 pub(super) struct LongPolls {
-    /// Spares a quick call the lock.
+    epoch: Instant,
+    /// In microseconds from `epoch`.
+    next_sample: AtomicU64,
     has_streak: AtomicBool,
     streak: Mutex<Streak>,
     has_warned: AtomicBool,
@@ -39,6 +44,21 @@ pub(super) enum Verdict {
 }
 
 impl LongPolls {
+    pub(super) fn new() -> Self {
+        Self {
+            epoch: Instant::now(),
+            next_sample: AtomicU64::new(0),
+            has_streak: AtomicBool::new(false),
+            streak: Mutex::default(),
+            has_warned: AtomicBool::new(false),
+        }
+    }
+
+    /// Whether to time the call that `arrived` then.
+    pub(super) fn wants(&self, arrived: Instant) -> bool {
+        self.has_streak.load(Relaxed) || self.micros(arrived) >= self.next_sample.load(Relaxed)
+    }
+
     pub(super) fn judge(&self, start: Instant, end: Instant) -> Verdict {
         if end < start + LONG_POLL {
             return Verdict::Quick;
@@ -56,9 +76,12 @@ impl LongPolls {
     }
 
     /// Notes a call that has ended with no long poll.
-    pub(super) fn end_streak(&self) {
-        if self.has_streak.load(Relaxed) {
-            self.has_streak.store(false, Relaxed);
-        }
+    pub(super) fn end_streak(&self, arrived: Instant) {
+        self.has_streak.store(false, Relaxed);
+        self.next_sample.store(self.micros(arrived) + SAMPLE_MICROS, Relaxed);
+    }
+
+    fn micros(&self, time: Instant) -> u64 {
+        time.saturating_duration_since(self.epoch).as_micros() as u64
     }
 }

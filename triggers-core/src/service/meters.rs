@@ -57,6 +57,8 @@ const HANDLES_LAST: Duration = Duration::from_millis(1);
 pub(super) struct Meters {
     names: Vec<Label>,
     in_flight: AtomicUsize,
+    /// What the gauge was last set to.
+    shown_in_flight: AtomicUsize,
     /// Requests that were shed, and that the recorder has not been told of.
     shed: AtomicUsize,
     handles: Mutex<Handles>,
@@ -77,6 +79,7 @@ impl Meters {
         Self {
             names: vec![label("service", service), label("lookup", lookup)],
             in_flight: AtomicUsize::new(0),
+            shown_in_flight: AtomicUsize::new(0),
             shed: AtomicUsize::new(0),
             handles: Mutex::default(),
         }
@@ -98,7 +101,9 @@ impl Meters {
     }
 
     pub(super) fn show_in_flight(&self, now: Instant) {
-        self.with_handles(now, |handles| self.set_gauge(handles));
+        if self.shown_in_flight.load(Relaxed) != self.in_flight.load(Relaxed) {
+            self.with_handles(now, |handles| self.set_gauge(handles));
+        }
     }
 
     /// `result` is the outcome and how long it took, unless the request was cancelled.
@@ -139,7 +144,9 @@ impl Meters {
     /// The lock on `handles` makes the last value that is set the newest.
     fn set_gauge(&self, handles: &mut Handles) {
         let gauge = || metrics::gauge!(IN_FLIGHT, self.names.iter());
-        handles.in_flight.get_or_insert_with(gauge).set(self.in_flight.load(Relaxed) as f64);
+        let in_flight = self.in_flight.load(Relaxed);
+        self.shown_in_flight.store(in_flight, Relaxed);
+        handles.in_flight.get_or_insert_with(gauge).set(in_flight as f64);
     }
 
     fn count(&self, handles: &mut Handles, outcome: Outcome, time: Duration, requests: usize) {

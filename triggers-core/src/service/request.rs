@@ -131,6 +131,10 @@ impl Request {
         }
     }
 
+    pub(super) fn arrived(&self) -> Instant {
+        self.received.arrived
+    }
+
     pub(super) fn progress(&self) -> &Progress {
         &self.received.progress
     }

@@ -70,18 +70,35 @@ impl Dispatcher {
         self.waiting.borrow().earliest().is_none()
     }
 
-    /// Starts a task for `message` on the program's runtime, or refuses it at once. `limit` is the
-    /// most bytes that the server takes.
+    /// Starts a task for each of the `messages` that were read together, or refuses it at once.
+    /// `limit` is the most bytes that the server takes.
     pub(super) fn accept(
+        &self,
+        lookup: usize,
+        messages: impl Iterator<Item = Message>,
+        outbox: &Rc<Outbox>,
+        limit: usize,
+    ) {
+        let now = Instant::now();
+        let admit = |message| self.admit(lookup, message, outbox, limit, now);
+        let tasks = Vec::from_iter(messages.filter_map(admit));
+        if !tasks.is_empty() {
+            self.program.spawn(tasks);
+        }
+    }
+
+    fn admit(
         &self,
         lookup: usize,
         message: Message,
         outbox: &Rc<Outbox>,
         limit: usize,
-    ) {
-        let (served, now) = (&self.lookups[lookup], Instant::now());
+        now: Instant,
+    ) -> Option<Task> {
+        let served = &self.lookups[lookup];
         let Message { reply: Some(subject), payload, headers, .. } = message else {
-            return self.log(served, Failure::NoReplySubject);
+            self.log(served, Failure::NoReplySubject);
+            return None;
         };
         self.ledger.note_request();
         let received = Received::new(Arc::clone(&served.identity), &payload, headers, now);
@@ -91,15 +108,14 @@ impl Dispatcher {
                 let reply_to = outbox.expect(subject, limit);
                 self.refusals.send(received, Failure::Overloaded, reply_to, room);
             }
-            return;
+            return None;
         };
 
         let reply_to = outbox.expect(subject, limit);
         let waiting = Waiting { lookup, received: Arc::clone(&received), reply_to };
         let ticket = self.waiting.borrow_mut().push(received.deadline, waiting);
         served.meters.accept();
-        let task = Task { lookup: Arc::clone(served), received, ticket, limit, room: Some(room) };
-        self.program.runtime.spawn(task.run());
+        Some(Task { lookup: Arc::clone(served), received, ticket, limit, room: Some(room) })
     }
 
     fn note_shed(&self, served: &Served) {

@@ -2,11 +2,12 @@
 //! service has two for a moment when it moves to another server.
 
 use std::cell::Cell;
+use std::iter;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use async_nats::Subscriber;
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use tokio::sync::{Notify, oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
@@ -19,6 +20,9 @@ use crate::nats::{ConnectError, HANDOVER, Link, queue_group, subject, unsubscrib
 
 /// async-nats's queue counts commands and not bytes, so we wait for it to empty after this many.
 const BYTES_BETWEEN_FLUSHES: usize = 1 << 20;
+
+/// The most requests of one lookup that are handed to the program's runtime together.
+const BATCH: usize = 64;
 
 /// How often the server is asked to confirm the replies that were sent since it last did.
 const CONFIRM_EVERY: Duration = Duration::from_millis(500);
@@ -127,14 +131,12 @@ impl Session {
         mut leaving: watch::Receiver<bool>,
     ) {
         let pass_on = async |requests: &mut Subscriber| {
-            while let Some(message) = requests.next().await {
+            while let Some(first) = requests.next().await {
+                let at_hand = iter::from_fn(|| requests.next().now_or_never()?);
+                let batch = iter::once(first).chain(at_hand).take(BATCH);
                 self.has_arrival.set(true);
-                self.dispatcher.accept(
-                    lookup,
-                    message,
-                    &self.outbox,
-                    self.link.client.max_payload(),
-                );
+                let limit = self.link.client.max_payload();
+                self.dispatcher.accept(lookup, batch, &self.outbox, limit);
             }
         };
         tokio::select! {

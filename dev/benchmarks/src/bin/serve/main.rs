@@ -140,6 +140,7 @@ async fn bench(only: Option<&str>) {
     }
     if wanted("overload") {
         memory::overload(&server).await;
+        memory::neighbour(&server).await;
     }
     if only == Some("soak") {
         memory::soak(&server).await;

@@ -1,4 +1,4 @@
-//! Our responder's memory: under overload, with large replies, and over a long mixed load.
+//! Our responder's memory: under overload, with large messages, and over a long mixed load.
 
 use std::time::{Duration, Instant};
 
@@ -22,6 +22,25 @@ pub async fn overload(server: &Server) {
         let (replies, peak) = (outcome.latencies.len(), peak_megabytes(process.id()));
         println!("| {name} | {replies} | {} | {peak:.1} MB |", outcome.errors);
     }
+}
+
+/// Each large request is a megabyte of lanes, all of which are copied onto its reply.
+pub async fn neighbour(server: &Server) {
+    table(
+        "Beside 100 requests a second of 1 MB each",
+        &["replies", "errors", "p50", "p99", "most resident"],
+    );
+    let (flooder, client, process) =
+        (server.client().await, server.client().await, start("triggers", server));
+    let lanes = r#","_":0"#.repeat(170_000);
+    let flood = Load::new("work", format!(r#"{{"params":{{"ms":0,"bytes":0}}{lanes}}}"#));
+    let (other, end) = (Load::for_a_player("ready"), Instant::now() + Duration::from_secs(3));
+    let (_, mut outcome) =
+        tokio::join!(flood.open(&flooder, 100.0, end), other.open(&client, 100.0, end));
+    let (replies, errors) = (outcome.latencies.len(), outcome.errors);
+    let (p50, p99, peak) =
+        (outcome.micros_at(50), outcome.micros_at(99), peak_megabytes(process.id()));
+    println!("| {replies} | {errors} | {p50:.0} µs | {p99:.0} µs | {peak:.1} MB |");
 }
 
 pub async fn soak(server: &Server) {
