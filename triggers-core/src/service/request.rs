@@ -87,12 +87,13 @@ impl Request {
 
     /// The middleware lanes: each top-level key that starts with `_`, with its value as JSON text.
     pub fn lanes(&self) -> impl Iterator<Item = (String, &str)> {
-        lanes::of(self.body()).map(|Lane { key, value, .. }| (key, value))
+        lanes::of(self.body(), str::to_owned).map(|Lane { key, value, .. }| (key, value))
     }
 
     /// The JSON text of one lane, such as `_trace_context`.
     pub fn lane(&self, key: &str) -> Option<&str> {
-        self.lanes().find(|(name, _)| name == key).map(|(_, value)| value)
+        let mut lanes = lanes::of(self.body(), |name| name == key);
+        lanes.find(|lane| lane.key).map(|lane| lane.value)
     }
 
     /// The first value of one NATS header, such as `traceparent`. SDKs differ in how they capitalise

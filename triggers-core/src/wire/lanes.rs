@@ -3,8 +3,8 @@
 
 use super::reader::Reader;
 
-pub(crate) struct Lane<'a> {
-    pub(crate) key: String,
+pub(crate) struct Lane<'a, Key> {
+    pub(crate) key: Key,
     /// JSON text.
     pub(crate) value: &'a str,
     /// The key and the value, as they were written.
@@ -12,8 +12,11 @@ pub(crate) struct Lane<'a> {
 }
 
 /// The lanes up to the end of the body or its first syntax error, so that a refused request is
-/// still traced.
-pub(crate) fn of(body: &[u8]) -> impl Iterator<Item = Lane<'_>> {
+/// still traced. `read_key` takes what is wanted of each key, which may have had escapes.
+pub(crate) fn of<Key>(
+    body: &[u8],
+    read_key: impl Fn(&str) -> Key,
+) -> impl Iterator<Item = Lane<'_, Key>> {
     // A lane's key opens with `"_`, or with an escape for `_`. Most requests have neither.
     let opens_a_lane = |at: usize| at > 0 && body[at - 1] == b'"';
     let may_have_lanes = memchr::memchr2_iter(b'_', b'\\', body).any(opens_a_lane);
@@ -23,8 +26,7 @@ pub(crate) fn of(body: &[u8]) -> impl Iterator<Item = Lane<'_>> {
         loop {
             let at_member = reader.rest();
             let is_first = std::mem::take(&mut first);
-            let key =
-                reader.key(is_first, |key| key.starts_with('_').then(|| key.to_owned()))??;
+            let key = reader.key(is_first, |key| key.starts_with('_').then(|| read_key(key)))??;
             let at_value = reader.rest();
             reader.skip()?;
             let Some(key) = key else { continue };
@@ -42,7 +44,7 @@ pub(crate) fn of(body: &[u8]) -> impl Iterator<Item = Lane<'_>> {
 /// A request's lanes, each as `,"key":value`.
 pub(crate) fn to_send_back(body: &[u8]) -> Vec<u8> {
     let mut members = Vec::new();
-    for lane in of(body) {
+    for lane in of(body, |_| ()) {
         members.push(b',');
         members.extend_from_slice(lane.member.as_bytes());
     }

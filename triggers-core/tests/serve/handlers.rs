@@ -116,8 +116,8 @@ async fn every_request_gets_one_reply_even_from_a_runtime_that_is_stuck() {
     while texts.len() < 20 {
         texts.push(String::from_utf8(replies.next().await.unwrap().payload.into()).unwrap());
     }
-    assert!(texts[0].contains("one second"));
-    assert!(texts[1..].iter().all(|text| text.contains("the handler was not run")));
+    let count = |words| texts.iter().filter(|text| text.contains(words)).count();
+    assert_eq!((count("one second"), count("the handler was not run")), (1, 19));
 
     // This returns only once the first handler has, and none has started after it.
     gate.wait();

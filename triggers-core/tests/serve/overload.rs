@@ -9,6 +9,7 @@ use triggers_core::service::Running;
 use triggers_core::{LookupResult, ServeOptions, Service};
 
 use crate::gate::{Gate, Waiter, hold};
+use crate::program::Program;
 use crate::{Counter, Number, call, found, is_error, start_call};
 
 fn count(replies: &[Option<Value>], words: &str) -> usize {
@@ -121,4 +122,29 @@ async fn replies_are_bounded_too_and_each_request_still_gets_one() {
     assert!(replies.iter().all(Option::is_some));
     let sent = replies.iter().flatten().filter(|reply| reply["found"] == true).count();
     assert!(sent > 0 && count(&replies, "no room for its reply") > 0, "{sent}");
+}
+
+/// The runtime has one worker, which is held until every request is in its queue.
+#[tokio::test]
+async fn a_small_request_does_not_wait_behind_large_ones() {
+    let (server, runtime, (service, _)) = (Server::start(), Program::start(1), crate::service());
+    let (client, url) = (server.client().await, server.url());
+    let serve = async move { service.serve_with(url, max_bytes(400_000)).await };
+    let _running = runtime.handle.spawn(serve).await.unwrap().unwrap();
+    let (release, is_held) = std::sync::mpsc::channel::<()>();
+    let (held, holds) = tokio::sync::oneshot::channel();
+    runtime.handle.spawn(async move { (held.send(()), is_held.recv()) });
+    holds.await.unwrap();
+
+    let mut replies = client.subscribe("replies").await.unwrap();
+    let large = json!({"params": {"n": 1}, "padding": "x".repeat(20_000)});
+    for body in [[&large; 10].as_slice(), &[&json!({"params": {"n": 2}})]].concat() {
+        let body = body.to_string().into();
+        client.publish_with_reply(subject("test", "echo"), "replies", body).await.unwrap();
+    }
+    // A request that is past the bounds needs no worker, so its error shows that all have come.
+    let marker = json!({"padding": "x".repeat(500_000)});
+    assert!(is_error(&request(&client, "test", "echo", marker).await, "overloaded"));
+    drop(release);
+    assert_eq!(replies.next().await.unwrap().payload, r#"{"found":true,"fields":{"n":2}}"#);
 }

@@ -49,6 +49,7 @@ impl Dispatcher {
             endpoint: lookup.endpoint.clone(),
             meters: Arc::clone(&lookup.meters),
             admission,
+            large_requests: Default::default(),
             log: program.log.clone(),
             finished: finished.clone(),
         });

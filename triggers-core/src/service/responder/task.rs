@@ -8,7 +8,8 @@ use std::task::Poll;
 use std::thread;
 use std::time::Instant;
 
-use tokio::sync::mpsc;
+use tokio::sync::{Mutex, mpsc};
+use tokio::task::yield_now;
 use tracing::Span;
 
 use super::admission::{Admission, Room};
@@ -18,9 +19,11 @@ use crate::nats::Log;
 use crate::service::endpoint::Endpoint;
 use crate::service::failure::Failure;
 use crate::service::identity::Identity;
-use crate::service::meters::Meters;
+use crate::service::meters::{Meters, Outcome};
 use crate::service::reply::{Reply, Settled};
 use crate::service::request::{HANDLER_BOUND, Received, Request};
+
+const LARGE_REQUEST: usize = 16 * 1024;
 
 /// What the tasks of one lookup share.
 pub(super) struct Served {
@@ -28,6 +31,7 @@ pub(super) struct Served {
     pub(super) endpoint: Endpoint,
     pub(super) meters: Arc<Meters>,
     pub(super) admission: Arc<Admission>,
+    pub(super) large_requests: Mutex<()>,
     pub(super) log: Log,
     pub(super) finished: mpsc::UnboundedSender<Finished>,
 }
@@ -54,6 +58,9 @@ pub(super) struct Task {
 impl Task {
     pub(super) async fn run(mut self) {
         self.lookup.meters.show_in_flight(self.received.arrived);
+        if self.received.body.len() > LARGE_REQUEST {
+            Box::pin(self.give_way()).await;
+        }
         let request = Request::new(Arc::clone(&self.received));
         let span = request.span().clone();
         let mut answering = self.lookup.endpoint.call(request);
@@ -79,23 +86,47 @@ impl Task {
         }
     }
 
+    /// Reading a request takes time that grows with it, and a caller chooses its size. So a lookup's
+    /// large requests start one after another, each behind whatever else is ready to run. A flood of
+    /// them then waits here, and not in the runtime's queue ahead of other lookups.
+    async fn give_way(&self) {
+        let turn = self.lookup.large_requests.lock().await;
+        yield_now().await;
+        drop(turn);
+        // This lets another worker take the next one, while this one runs.
+        yield_now().await;
+    }
+
     fn finish(&mut self, mut reply: Reply, span: Option<&Span>) {
         let Some(mut room) = self.room.take() else { return };
-        let (Self { lookup, received, .. }, now) = (&*self, Instant::now());
+        let (received, now) = (&self.received, Instant::now());
         if received.progress.is_late() {
-            reply = Reply::failed(received.progress.expire());
-        } else if !room.add_reply(reply.bytes()) {
+            // The connection's thread sends this error, however late the task is.
+            let failure = received.progress.expire();
+            return self.report(now, failure.outcome(), Some(failure), span);
+        }
+        if !room.add_reply(reply.bytes()) {
             reply = Reply::failed(Failure::NoRoomForReply);
         }
         let Settled { body, outcome, failure } = reply.settle(received, now, self.limit);
+        self.report(now, outcome, failure, span);
+        let finished = Finished { ticket: self.ticket, body, room };
+        let _responder_has_ended = self.lookup.finished.send(finished);
+    }
 
-        lookup.meters.end(now, Some((outcome, HANDLER_BOUND.min(now - received.arrived))));
+    fn report(
+        &self,
+        now: Instant,
+        outcome: Outcome,
+        failure: Option<Failure>,
+        span: Option<&Span>,
+    ) {
+        let Served { meters, identity, log, .. } = &*self.lookup;
+        meters.end(now, Some((outcome, HANDLER_BOUND.min(now - self.received.arrived))));
         contain(|| span.map(|span| span.record("outcome", outcome.label())));
-        if let Some(line) = failure.and_then(|failure| lookup.identity.line(failure, span)) {
-            lookup.log.write(line);
+        if let Some(line) = failure.and_then(|failure| identity.line(failure, span)) {
+            log.write(line);
         }
-        let _responder_has_ended =
-            lookup.finished.send(Finished { ticket: self.ticket, body, room });
     }
 }
 
