@@ -38,13 +38,14 @@ pub struct Ledger {
 pub struct Conditions {
     pub may_lose_requests: bool,
     pub may_lose_confirmed_replies: bool,
+    pub restarts_a_replica: bool,
     pub starvation: Starvation,
 }
 
 pub struct Request {
     pub round: usize,
     pub sender: Sender,
-    /// Its handler hangs or fails, so an error is a right answer.
+    /// It is for a lookup that only one replica serves, and it hangs or fails there.
     pub is_hopeless: bool,
     /// The life of the replica, for each time that a handler began.
     pub runs: Vec<usize>,
@@ -122,9 +123,17 @@ impl Ledger {
         self.complaints.push((self.round(), format!("replica {replica}: {complaint}")));
     }
 
-    pub fn unanswered_in_this_round(&self) -> impl Iterator<Item = &Request> {
-        let this_round = self.requests.iter().rev().take_while(|it| it.round == self.round());
-        this_round.filter(|request| request.replies.is_empty())
+    /// Whether a request of this round has no reply yet.
+    pub fn awaits_a_reply(&self) -> bool {
+        let mut this_round = self.requests.iter().rev().take_while(|it| it.round == self.round());
+        this_round.any(|request| request.replies.is_empty() && !self.may_have_no_taker(request))
+    }
+
+    /// A node passes a request on to another replica if its own has just left. But if there is no
+    /// other, it drops the request, and only the caller's own node would have said so.
+    fn may_have_no_taker(&self, request: &Request) -> bool {
+        let is_alone = request.is_hopeless && self.rounds[request.round].restarts_a_replica;
+        is_alone && request.runs.is_empty()
     }
 
     /// Each promise that was broken, with its round and how often.
@@ -157,6 +166,7 @@ impl Ledger {
             ([], [Reply::Answer]) => "a request was answered without a run".to_owned(),
             _ if !conditions.is_lossless() => return None,
             ([_], []) => "a request ran, and got no reply".to_owned(),
+            ([], []) if self.may_have_no_taker(request) => return None,
             ([], []) => "a planned change lost a request".to_owned(),
             (_, [Reply::Error { .. }]) if request.is_hopeless => return None,
             (_, [Reply::Error { code, .. }])

@@ -105,6 +105,10 @@ impl Round {
         self.faults().iter().any(|fault| matches!(fault.kind, KillNode | StopNode))
     }
 
+    pub fn restarts_a_replica(&self) -> bool {
+        self.faults().iter().any(|fault| fault.kind == RestartReplica)
+    }
+
     /// A node that this round leaves alone, from which the others can be watched.
     pub fn spared_node(&self) -> usize {
         let faults = self.faults();

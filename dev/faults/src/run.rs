@@ -63,6 +63,7 @@ async fn play(
         ledger.lock().rounds.push(Conditions {
             may_lose_requests: round.may_lose_requests(),
             may_lose_confirmed_replies: round.may_lose_confirmed_replies(),
+            restarts_a_replica: round.restarts_a_replica(),
             starvation: Starvation::None,
         });
         let result = play_round(round, &world).await;
@@ -110,7 +111,7 @@ async fn play_round(round: Round, world: &World) -> Result<()> {
     let end = Instant::now();
     let _lost = wait::until("every request has its reply", async || {
         let is_over = round.may_lose_requests() && end.elapsed() > LAST_REPLY;
-        is_over || ledger.lock().unanswered_in_this_round().next().is_none()
+        is_over || !ledger.lock().awaits_a_reply()
     })
     .await;
     world.check_recovery(&witness).await
