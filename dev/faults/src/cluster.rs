@@ -3,7 +3,7 @@
 use std::cell::{RefCell, RefMut};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use async_nats::{Client, ConnectErrorKind};
 use futures_util::StreamExt;
 use testkit::{Relay, Server, free_port};
@@ -97,10 +97,7 @@ impl Cluster {
     }
 
     async fn wait_until_joined(&self) -> Result<()> {
-        wait::until("the nodes are joined", async || {
-            matches!(timeout(Duration::from_secs(3), self.hear_each_other()).await, Ok(Ok(())))
-        })
-        .await
+        wait::until("the nodes are joined", async || self.hear_each_other().await.is_ok()).await
     }
 
     /// Returns when a message from each node has reached each node.
@@ -113,10 +110,13 @@ impl Cluster {
             for speaker in &clients {
                 let subject = listener.new_inbox();
                 let mut heard = listener.subscribe(subject.clone()).await?;
-                while !matches!(timeout(Duration::from_millis(10), heard.next()).await, Ok(Some(_)))
-                {
+                let message = loop {
                     speaker.publish(subject.clone(), "".into()).await?;
-                }
+                    if let Ok(message) = timeout(Duration::from_millis(20), heard.next()).await {
+                        break message;
+                    }
+                };
+                message.context("the node has ended")?;
             }
         }
         Ok(())

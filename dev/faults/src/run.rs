@@ -100,19 +100,20 @@ async fn play_round(round: Round, world: &World) -> Result<()> {
         sleep(LEAD).await;
         Ok(())
     };
-    tokio::select! {
+    let result = tokio::select! {
         result = faults => result,
         result = witness.keep_sending() => result,
-    }?;
+    };
     is_wanted.send_replace(false);
     callers.join_all().await;
 
     // Whatever has no reply after this is lost, and the ledger says whether it may be.
     let end = Instant::now();
     let _lost = wait::until("every request has its reply", async || {
-        let is_over = round.may_lose_requests() && end.elapsed() > LAST_REPLY;
+        let is_over = (round.may_lose_requests() || result.is_err()) && end.elapsed() > LAST_REPLY;
         is_over || !ledger.lock().awaits_a_reply()
     })
     .await;
+    result?;
     world.check_recovery(&witness).await
 }
