@@ -110,10 +110,9 @@ fn each_change_has_its_class_and_an_id_that_acknowledges_it() {
 #[test]
 fn a_rename_says_what_the_value_may_have_become() {
     let (_, report) = changed(RESULTS, &of(&["gold"]), &of(&["premium"])).report(DIFF);
-    assert_eq!(
-        findings(&report)[0]["message"],
-        r#"result field "tier" of lookup "rank" no longer sends "gold"; it may have become "premium""#
-    );
+    let change = r#"no longer sends "gold"; it may have become "premium""#;
+    let message = format!(r#"result field "tier" of lookup "rank" {change}"#);
+    assert_eq!(findings(&report)[0]["message"], message);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! That code must compile even if a lookup's types are wrong, or one mistake would be an error in
 //! the manifest, in the builder and in the client. So it calls methods of [`Declared`]. rustc finds
 //! an inherent method if the types meet its bounds, and otherwise one of the same name in a
-//! fallback trait. A fallback never runs: `rules` asks for the same bounds, and gives the one error.
+//! fallback trait. A fallback never runs: `rules` asks for the same bounds, and gives the error.
 
 #[cfg(feature = "client")]
 mod call;

@@ -81,3 +81,10 @@ pub trait HasError<R> {
 impl<R, E> HasError<R> for Result<Option<R>, E> {
     type Checked = E;
 }
+
+/// Ends a chain of rules as an expression.
+pub trait Passed {
+    const OK: () = ();
+}
+
+impl<T> Passed for T {}

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use triggers_core::{Answer, LookupParams, LookupResult, lookups};
 
 #[derive(LookupParams)]
@@ -12,7 +14,7 @@ struct Balance {
 
 #[lookups(service = "wallet")]
 trait Wallet {
-    async fn balance(self: std::sync::Arc<Self>, params: Params) -> Answer<Balance>; //~ bad_receiver
+    async fn balance(self: Arc<Self>, params: Params) -> Answer<Balance>; //~ bad_receiver
 }
 
 fn main() {}

@@ -16,7 +16,7 @@ pub struct Balance {
 }
 
 /// An answer whose spelling hides its result.
-pub type Aliased = ::core::result::Result<::core::option::Option<Balance>, ::std::io::Error>;
+pub type Aliased<R> = ::core::result::Result<::core::option::Option<R>, ::std::io::Error>;
 
 /// A service with a client.
 #[::triggers_core::lookups(service = "wallet", callable)]
@@ -30,11 +30,11 @@ pub trait Wallet {
     ///
     /// If the disk fails.
     #[manifest(rename = "on-disk")]
-    fn stored(&self, _: Player) -> Aliased;
+    fn stored(&self, _: Player) -> Aliased<Balance>;
 
     /// Is on its way out.
     #[deprecated = "use `balance`"]
-    async fn r#match(&self, player: Player) -> Aliased;
+    async fn r#match(&self, player: Player) -> Aliased<Balance>;
 
     /// Is never compiled.
     #[cfg(false)]
@@ -42,7 +42,7 @@ pub trait Wallet {
 
     /// Is named as one of the service's own functions is.
     #[cfg_attr(true, deprecated)]
-    async fn builder(&self, player: Player) -> Aliased;
+    async fn builder(&self, player: Player) -> Aliased<Balance>;
 }
 
 /// A service that is on its way out, with no lookups and no client.

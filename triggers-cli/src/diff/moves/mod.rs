@@ -124,21 +124,16 @@ fn origin<'a>(
         candidates.retain(|file| sign(file) == best);
         has_a_sign = true;
     }
-    match candidates[..] {
-        _ if !has_a_sign => Ok(None),
-        [first, ref others @ ..] => {
-            match others.iter().find(|it| it.source.text != first.source.text) {
-                None => Ok(Some(first)),
-                Some(second) => bail!(
-                    "{path} is new at its path, and may have moved from {} or from {}; commit the move \
-                 by itself, or take the old file with `git show` and compare the two files",
-                    first.path,
-                    second.path
-                ),
-            }
-        }
-        [] => Ok(None),
+    let Some(&first) = candidates.first().filter(|_| has_a_sign) else { return Ok(None) };
+    if let Some(second) = candidates.iter().find(|file| file.source.text != first.source.text) {
+        bail!(
+            "{path} is new at its path, and may have moved from {} or from {}; commit the move by \
+             itself, or take the old file with `git show` and compare the two files",
+            first.path,
+            second.path
+        );
     }
+    Ok(Some(first))
 }
 
 /// The name of `file` within `folder`, if it is there.

@@ -24,7 +24,7 @@ pub fn ask(context: &Context) -> TokenStream {
             let text = question.to_string();
             let is_settled = asked.contains(&(String::new(), text.clone()));
             if !is_settled && asked.insert((condition.clone(), text)) {
-                statements.push(quote!(#attrs let _: #question;));
+                statements.push(quote!(#attrs let () = #question;));
             }
         }
     }
@@ -45,9 +45,9 @@ fn questions(context: &Context, lookup: &Lookup, signature: Signature) -> [Token
     let result = result.then(quote!(DerivesResult));
     if callable {
         let params = params.then(quote!(ParamsAreCallable));
-        [params.ty, result.then(quote!(ResultIsCallable)).ty, error.ty]
+        [params, result.then(quote!(ResultIsCallable)), error].map(Question::into_expression)
     } else {
-        [params.ty, result.ty, error.ty]
+        [params, result, error].map(Question::into_expression)
     }
 }
 
@@ -70,5 +70,13 @@ impl<'a> Question<'a> {
         let opening = quote_spanned!(place.first=> <);
         let closing = quote_spanned!(place.last=> ::Checked);
         Self { ty: quote!(#opening #ty as #private::#rule> #closing), ..self }
+    }
+
+    /// As the type of a `let`, clippy would take it for the author's, and find it too complex.
+    fn into_expression(self) -> TokenStream {
+        let Self { ty, place, private } = self;
+        let opening = quote_spanned!(place.first=> <);
+        let closing = quote_spanned!(place.last=> ::OK);
+        quote!(#opening #ty as #private::Passed> #closing)
     }
 }
