@@ -12,7 +12,7 @@ pub struct Outline {
     /// Whether it is a manifest or has a schema's keywords. Any other object could be a schema too.
     pub is_a_contract: bool,
     /// A manifest's service, or a schema's `$id`.
-    identity: Option<String>,
+    pub identity: Option<String>,
     /// Its titles, and the names of its lookups, fields, definitions and enum values.
     names: HashSet<String>,
 }

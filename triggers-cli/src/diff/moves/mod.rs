@@ -2,31 +2,24 @@
 //! would be compatible whatever had changed in it.
 
 mod likeness;
+mod origin;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 
-use self::likeness::{Outline, file_name, shared_ending};
+use self::likeness::Outline;
+use self::origin::{Gone, Origins};
+use crate::files::Snapshot;
 use crate::files::git::{Checkout, join};
-use crate::files::{Snapshot, Source};
 
 /// Both paths are from the top of the checkout.
 #[derive(Serialize)]
 pub struct Move {
     pub from: String,
     pub to: String,
-}
-
-/// A file that the commit has, and the working tree does not.
-struct Gone {
-    path: String,
-    source: Source,
-    outline: Outline,
-    /// Where git's own detection of renames says that it went.
-    went_to: Option<String>,
 }
 
 /// The two sides of `path`, which is a file or a folder.
@@ -54,12 +47,12 @@ pub fn follow(checkout: &Checkout, commit: &str, sides: Sides<'_>) -> Result<Vec
     }
 
     let is_new_folder = old.is_empty() && !new.contains_key("");
-    let new_names: HashSet<_> = unpaired.iter().map(|(name, _)| file_name(name)).collect();
+    let origins = Origins::new(&gone, unpaired.iter().map(|(name, _)| name.as_str()));
     let mut moves = Vec::new();
     for (name, source) in unpaired {
         let Some(outline) = Outline::of(source) else { continue };
         let to = join(path, name);
-        let Some(origin) = origin(&to, &outline, &gone, &new_names)? else { continue };
+        let Some(origin) = origins.of(&to, &outline)? else { continue };
         // Within a folder, manifests are paired by their service, whatever their files are called.
         if !(outline.is_manifest && within(path, &origin.path).is_some()) {
             old.insert(name.clone(), origin.source.clone());
@@ -86,54 +79,6 @@ fn gone_files(
         Some(Gone { outline: Outline::of(&source)?, went_to: renames.remove(&path), path, source })
     });
     Ok(gone.collect())
-}
-
-/// The file that the one at `path` was. git alone does not do: it misses a move that is not staged,
-/// and one in which half of the bytes changed.
-fn origin<'a>(
-    path: &str,
-    outline: &Outline,
-    gone: &'a [Gone],
-    new_names: &HashSet<&str>,
-) -> Result<Option<&'a Gone>> {
-    let went_elsewhere = |file: &Gone| {
-        let ours = shared_ending(&file.path, path);
-        let is_elsewhere = |other: &str| other != path && shared_ending(&file.path, other) >= ours;
-        file.went_to.as_deref().is_some_and(is_elsewhere)
-            || (ours == 0 && new_names.contains(file_name(&file.path)))
-    };
-    let by_identity = |file: &Gone| usize::from(outline.has_identity_of(&file.outline));
-    let by_name = |file: &Gone| {
-        let is_possible = !went_elsewhere(file) && !outline.is_another_service(&file.outline);
-        if is_possible { shared_ending(&file.path, path) } else { 0 }
-    };
-    let by_git = |file: &Gone| usize::from(file.went_to.as_deref() == Some(path));
-    let by_content =
-        |file: &Gone| if went_elsewhere(file) { 0 } else { outline.likeness(&file.outline) };
-
-    // The strongest sign comes first, and each later one only chooses among those that are left.
-    let signs: [&dyn Fn(&Gone) -> usize; 4] = [&by_identity, &by_name, &by_git, &by_content];
-    let mut candidates: Vec<_> =
-        gone.iter().filter(|file| file.outline.is_manifest == outline.is_manifest).collect();
-    let mut has_a_sign = false;
-    for sign in signs {
-        let Some(best) = candidates.iter().map(|file| sign(file)).max().filter(|best| *best > 0)
-        else {
-            continue;
-        };
-        candidates.retain(|file| sign(file) == best);
-        has_a_sign = true;
-    }
-    let Some(&first) = candidates.first().filter(|_| has_a_sign) else { return Ok(None) };
-    if let Some(second) = candidates.iter().find(|file| file.source.text != first.source.text) {
-        bail!(
-            "{path} is new at its path, and may have moved from {} or from {}; commit the move by \
-             itself, or take the old file with `git show` and compare the two files",
-            first.path,
-            second.path
-        );
-    }
-    Ok(Some(first))
 }
 
 /// The name of `file` within `folder`, if it is there.
