@@ -1,7 +1,7 @@
 //! Compile-fail tests, which pin that a struct cannot become a lookup's.
 //!
 //! Write the struct in a file of its own, and mark the line that must be refused with `//~` and
-//! the [refusal's code](crate::rules):
+//! the refusal's code:
 //!
 //! ```text
 //! #[derive(triggers_core::LookupParams)]
@@ -13,21 +13,24 @@
 //! Then call [`assert_refused`] in a plain `#[test]`. It compares codes and lines alone, so a new
 //! rustc, or a new wording of ours, does not fail it.
 
-mod project;
+mod compiler;
+mod errors;
+mod units;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub use project::{CompileError, compile_errors};
+pub use errors::{CompileError, compile_errors};
 
 /// Asserts that the `.rs` file at `path`, or each one under that folder, fails to compile with the
 /// errors that it marks, and with no others.
 ///
 /// A mark is `//~` and one or more codes, at the end of the line at fault or alone on the line
-/// below it. A code is one of ours,
-/// such as `optional_param`, or one of rustc's, such as `E0308`. A file needs no `main`, and can
-/// use the package that is being tested and all its dependencies.
+/// below it. A code is one of ours, such as `optional_param`, or one of rustc's, such as `E0308`.
+///
+/// A file needs no `main`. It sees the package and its dependencies as the calling test does, with
+/// the same features.
 ///
 /// ```no_run
 /// #[test]
@@ -39,7 +42,7 @@ pub use project::{CompileError, compile_errors};
 /// # Panics
 ///
 /// If a file compiles, fails with another code or on another line, or marks nothing. Also if there
-/// is no file, or cargo cannot be run.
+/// is no file, or if cargo or rustc cannot be run.
 #[track_caller]
 pub fn assert_refused(path: impl AsRef<Path>) {
     let path = path.as_ref();
