@@ -56,6 +56,9 @@ mod call_error;
 mod field_type;
 mod lookup;
 mod record;
+// Only rustdoc hides it, because rustc would print the whole path of a hidden item in each refusal.
+#[cfg_attr(doc, doc(hidden))]
+#[allow(missing_docs)]
 pub mod rules;
 mod scalar;
 pub mod via;

@@ -27,6 +27,7 @@ use crate::model::{Derive, Direction};
 /// | `any_case` | either | Allows a wire name that is not snake_case, to match a Go tag |
 /// | `skip` | field | Leaves it out; its default fills it |
 /// | `display` | field | Declares it `string`, read through `FromStr` |
+/// | `serde = "string"` | field | Declares it as that type, and uses its serde impls |
 /// | `via = Adapter` | field | Converts a type from another crate, such as a time |
 /// | `type = "int"` | field | Declares a `double` as `int`, or the reverse |
 /// | `required` | field | Overrules serde's `default` and `skip_serializing_if` |
@@ -34,7 +35,7 @@ use crate::model::{Derive, Direction};
 /// | `crate = "path"` | struct | Says where `triggers_core` is |
 #[proc_macro_derive(LookupParams, attributes(manifest, serde))]
 pub fn derive_params(input: TokenStream) -> TokenStream {
-    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Params))
+    expand::derive(parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Params))
         .into()
 }
 
@@ -49,6 +50,7 @@ pub fn derive_params(input: TokenStream) -> TokenStream {
 /// | `any_case` | either | Allows a wire name that is not snake_case, to match a Go tag |
 /// | `skip` | field | Leaves it out |
 /// | `display` | field | Declares it `string`, written through `Display` |
+/// | `serde = "string"` | field | Declares it as that type, and uses its serde impls |
 /// | `via = Adapter` | field | Converts a type from another crate, such as a time |
 /// | `type = "int"` | field | Declares a `double` as `int`, or the reverse |
 /// | `required` | field | Overrules serde's `default` |
@@ -56,32 +58,38 @@ pub fn derive_params(input: TokenStream) -> TokenStream {
 /// | `crate = "path"` | struct | Says where `triggers_core` is |
 #[proc_macro_derive(LookupResult, attributes(manifest, serde))]
 pub fn derive_result(input: TokenStream) -> TokenStream {
-    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Result))
+    expand::derive(parse_macro_input!(input as DeriveInput), Derive::Record(Direction::Result))
         .into()
 }
 
-/// Makes a newtype of a scalar, or an enum of unit variants, usable as a field.
+/// Makes a newtype or an enum usable as a field.
 ///
-/// A newtype travels as the type inside it, and may have generics and `PhantomData` markers. If it
-/// has `TryFrom<Inner>`, serde's `try_from` or `from`, or its own `Deserialize`, a param is built
-/// that way, so its validation runs.
+/// The type has one route, which is the way that it travels in both directions:
 ///
-/// An enum travels as a `string`, under serde's names, and a `#[serde(other)]` variant takes
-/// unknown values. One with an integer `repr` or explicit discriminants must give its `type`.
+/// | `#[manifest(..)]` | It travels |
+/// |---|---|
+/// | `serde = "string"`, `"int"`, `"double"`, `"bool"` | Through `Serialize` and `Deserialize` |
+/// | `display` | Through `Display` and `FromStr` |
+/// | `try_from` | As the value inside it, and is built by its `TryFrom` |
+/// | `inner` | As the value inside it, and none of its own code runs |
+/// | `type = "string"`, `type = "int"` | As its variant's name, or as its discriminant |
+///
+/// With none of these, a unit enum or a newtype of a standard scalar takes `serde` if it has a
+/// serde impl. A type with no serde impl takes `try_from` if it has a `TryFrom` that can fail, and
+/// otherwise `inner` or its variants' names. Any other type is refused until it names its route.
 ///
 /// | `#[manifest(..)]` | On | Effect |
 /// |---|---|---|
-/// | `display` | newtype | A `string`, by its own `Display` and `FromStr`, or else its field's |
-/// | `display` | its field | A `string`, through the inner type's `Display` and `FromStr` |
 /// | `via = Adapter` | newtype, or its field | Converts an inner type from another crate |
-/// | `display` | enum | A `string`, through its own `Display` and `FromStr` |
-/// | `type = "int"`, `type = "string"` | enum | It travels as its discriminant, or as its name |
+/// | `display` | its field, or beside `inner` or `try_from` | Uses the inner type's impls |
 /// | `rename = "gold"` | variant | Sets the value on the wire |
 /// | `skip` | variant | Neither accepts nor sends it |
 /// | `crate = "path"` | newtype, enum | Says where `triggers_core` is |
+///
+/// A `#[serde(other)]` variant takes the values that no other variant has.
 #[proc_macro_derive(LookupScalar, attributes(manifest, serde))]
 pub fn derive_scalar(input: TokenStream) -> TokenStream {
-    expand::derive(&parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
+    expand::derive(parse_macro_input!(input as DeriveInput), Derive::Scalar).into()
 }
 
 #[doc = include_str!("lookups/reference.md")]

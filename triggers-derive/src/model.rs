@@ -1,7 +1,8 @@
 //! An author's item, with its `manifest` and `serde` options read.
 
+use proc_macro2::TokenStream;
 use serde_derive_internals::attr as serde;
-use syn::{Expr, Generics, Ident, Path, Type};
+use syn::{Generics, Ident, Member, Path, Type};
 
 use crate::refusal::{Place, Refusal};
 
@@ -54,6 +55,7 @@ pub enum Conversion {
     None,
     Display,
     Via(Path),
+    Serde(WireType),
 }
 
 impl Conversion {
@@ -66,6 +68,13 @@ impl Conversion {
     }
 }
 
+/// How a newtype is built from the value inside it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Inner,
+    TryFrom,
+}
+
 /// The options written on one item, field or variant.
 #[derive(Default)]
 pub struct Options {
@@ -73,10 +82,13 @@ pub struct Options {
     pub subject: String,
     /// The first option that could not be read.
     pub malformed: Option<Refusal>,
+    /// Each `manifest` option that has been read, by name.
+    pub written: Vec<(&'static str, Place)>,
 
     pub rename: Option<(String, Place)>,
     pub skip: bool,
     pub conversion: Conversion,
+    pub build: Option<Build>,
     pub any_case: bool,
     pub callable: bool,
     pub required: Option<Place>,
@@ -98,6 +110,11 @@ impl Options {
         self.find(&[name]).map(|(_, place)| place)
     }
 
+    /// Where one of serde's conversions is written.
+    pub fn serde_conversion(&self) -> Option<Place> {
+        self.find(&["from", "try_from", "into"]).map(|(_, place)| place)
+    }
+
     pub fn is_skipped(&self, direction: Direction) -> bool {
         self.skip
             || self
@@ -113,11 +130,14 @@ pub struct Container<'a> {
     pub serde: serde::Container,
     /// Where an enum has an integer `repr`, or its first explicit discriminant.
     pub numbered_at: Option<Place>,
+    /// Something in it is deprecated, or it allows what is.
+    pub allows_deprecated: bool,
 }
 
 pub struct Field<'a> {
-    /// `None` in a newtype.
+    /// `None` in a tuple struct.
     pub ident: Option<&'a Ident>,
+    pub member: Member,
     pub ty: &'a Type,
     pub options: Options,
     pub serde: serde::Field,
@@ -144,7 +164,10 @@ impl Field<'_> {
 
 pub struct Variant<'a> {
     pub ident: &'a Ident,
-    pub discriminant: Option<&'a Expr>,
+    /// Where its fields are, if it has any.
+    pub data_at: Option<Place>,
+    /// Its discriminant, as an expression of type `i128`.
+    pub discriminant: TokenStream,
     pub options: Options,
     pub serde: serde::Variant,
 }
@@ -181,7 +204,7 @@ fn wire_name<'a>(
     }
 }
 
-/// A tuple struct that holds one value, and any number of `PhantomData` markers.
+/// A struct that holds one value, and any number of `PhantomData` markers.
 pub struct Newtype<'a> {
     pub fields: Vec<Field<'a>>,
     /// Which of the fields is the value.
@@ -192,23 +215,12 @@ impl<'a> Newtype<'a> {
     pub fn value(&self) -> &Field<'a> {
         &self.fields[self.position]
     }
-
-    /// What `display` or `via`, on the value or on the newtype, says of the value.
-    pub fn conversion<'c>(&'c self, container: &'c Container) -> &'c Conversion {
-        match &self.value().options.conversion {
-            Conversion::None => &container.options.conversion,
-            own => own,
-        }
-    }
-
-    /// Whether the newtype's own `Display` and `FromStr` come before those of the type inside it.
-    pub fn prefers_own_format(&self, container: &Container) -> bool {
-        container.options.conversion.is_display() && self.value().options.conversion.is_none()
-    }
 }
 
 pub enum Body<'a> {
     Record(Direction, Vec<Field<'a>>),
     Newtype(Newtype<'a>),
     Enum(Vec<Variant<'a>>),
+    /// A struct that holds no value, or several. This is where they are.
+    OtherStruct(Place),
 }

@@ -41,16 +41,11 @@ pub fn is_standard_scalar(ty: &Type) -> bool {
     ty.path.get_ident().is_some_and(|ident| NAMES.contains(&ident.to_string().as_str()))
 }
 
-/// The times that have no zone. No trait tells them from other types, as one does the rest.
-pub fn is_zoneless_time(ty: &Type) -> bool {
-    ["NaiveDateTime", "PrimitiveDateTime"].iter().any(|name| is_named(without_option(ty), name))
-}
-
 pub fn are_same(a: &Type, b: &Type) -> bool {
     ungroup(a).to_token_stream().to_string() == ungroup(b).to_token_stream().to_string()
 }
 
-pub fn mentions_a_parameter(ty: &Type, generics: &Generics) -> bool {
+pub fn mentions_a_parameter(ty: &impl ToTokens, generics: &Generics) -> bool {
     fn mentions(tokens: TokenStream, generics: &Generics) -> bool {
         tokens.into_iter().any(|token| match token {
             TokenTree::Group(group) => mentions(group.stream(), generics),

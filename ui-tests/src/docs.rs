@@ -26,3 +26,6 @@ mod serving {}
 
 #[doc = include_str!("../../docs/production.md")]
 mod production {}
+
+#[doc = include_str!("../../docs/architecture.md")]
+mod architecture {}

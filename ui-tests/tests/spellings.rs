@@ -102,3 +102,74 @@ fn packed_structs_and_structs_with_destructors_work() {
     let reply = Packed::from_request(request).unwrap().to_reply().unwrap();
     assert_eq!(reply, br#"{"found":true,"fields":{"flag":true,"count":7}}"#);
 }
+
+#[test]
+fn a_destructor_stops_neither_a_cast_nor_a_default() {
+    #[derive(triggers_core::LookupScalar)]
+    #[manifest(type = "int")]
+    #[repr(u8)]
+    enum Level {
+        Low = Self::FIRST,
+        High,
+    }
+    impl Level {
+        const FIRST: u8 = 3;
+    }
+    impl Drop for Level {
+        fn drop(&mut self) {}
+    }
+    #[derive(LookupParams)]
+    #[serde(default)]
+    struct Guarded {
+        #[manifest(required)]
+        level: Level,
+        #[serde(skip)]
+        cache: Vec<u8>,
+    }
+    impl Default for Guarded {
+        fn default() -> Self {
+            Self { level: Level::Low, cache: vec![1] }
+        }
+    }
+    impl Drop for Guarded {
+        fn drop(&mut self) {}
+    }
+    let guarded = Guarded::from_request(br#"{"params":{"level":4}}"#).unwrap();
+    assert!(matches!(guarded.level, Level::High) && guarded.cache == [1]);
+}
+
+/// This module is the test: it does not compile if generated code warns.
+#[deny(deprecated)]
+mod deprecation {
+    use triggers_core::{LookupParams, LookupResult, LookupScalar};
+
+    #[deprecated]
+    #[derive(LookupScalar)]
+    pub struct OldId(pub u8);
+
+    #[derive(LookupScalar)]
+    pub enum Tier {
+        #[deprecated]
+        Bronze,
+    }
+
+    #[deprecated]
+    #[derive(LookupParams)]
+    pub struct OldParams {
+        pub tier: Tier,
+    }
+
+    #[allow(deprecated)]
+    #[derive(LookupResult)]
+    pub struct Outcome {
+        pub id: OldId,
+    }
+}
+
+#[test]
+#[expect(deprecated)]
+fn what_is_deprecated_still_travels() {
+    let params = deprecation::OldParams::from_request(br#"{"params":{"tier":"Bronze"}}"#).unwrap();
+    assert!(matches!(params.tier, deprecation::Tier::Bronze));
+    assert!(deprecation::Outcome { id: deprecation::OldId(1) }.to_reply().is_ok());
+}

@@ -208,7 +208,7 @@ fn derive(bytes: &[u8]) {
         return;
     };
     for item in file.items {
-        let input = match item {
+        let input: syn::DeriveInput = match item {
             syn::Item::Struct(item) => item.into(),
             syn::Item::Enum(item) => item.into(),
             _ => continue,
@@ -216,7 +216,7 @@ fn derive(bytes: &[u8]) {
         for derive in
             [Derive::Record(Direction::Params), Derive::Record(Direction::Result), Derive::Scalar]
         {
-            syn::parse2::<syn::File>(crate::expand::derive(&input, derive)).unwrap();
+            syn::parse2::<syn::File>(crate::expand::derive(input.clone(), derive)).unwrap();
         }
     }
 }

@@ -8,7 +8,7 @@ use triggers_core::via::Rfc3339;
 use uuid::Uuid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, LookupScalar)]
-#[manifest(display)]
+#[manifest(inner, display)]
 pub struct MemberId(pub Uuid);
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, LookupScalar)]
@@ -25,12 +25,12 @@ pub enum Tier {
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, LookupScalar,
 )]
-#[manifest(via = Rfc3339)]
+#[manifest(inner, via = Rfc3339)]
 pub struct Timestamp(pub DateTime<Utc>);
 
 /// Money that was paid. It travels as text, because a double cannot hold it exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, LookupScalar)]
-#[manifest(display)]
+#[manifest(try_from, display)]
 pub struct Amount(Decimal);
 
 /// A request is read through this too, so no handler sees a negative amount.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Map;
 
-use super::{BuildError, Declaration, Manifest};
+use super::inspect::{self, Role};
+use super::{BuildError, Declaration, LookupDetails, Manifest, Violation};
 use crate::lookup::LookupName;
 use crate::record::{LookupParams, LookupResult};
 
@@ -14,6 +15,8 @@ use crate::record::{LookupParams, LookupResult};
 pub struct ManifestBuilder {
     service: String,
     lookups: Vec<Declaration>,
+    field_details: BTreeMap<String, LookupDetails>,
+    problems: Vec<Violation>,
 }
 
 impl Manifest {
@@ -30,7 +33,12 @@ impl Manifest {
     /// # Ok::<_, triggers_core::manifest::BuildError>(())
     /// ```
     pub fn builder(service: impl Into<String>) -> ManifestBuilder {
-        ManifestBuilder { service: service.into(), lookups: Vec::new() }
+        ManifestBuilder {
+            service: service.into(),
+            lookups: Vec::new(),
+            field_details: BTreeMap::new(),
+            problems: Vec::new(),
+        }
     }
 }
 
@@ -40,8 +48,18 @@ impl ManifestBuilder {
         mut self,
         lookup: impl LookupName<P, R>,
     ) -> Self {
+        let name = lookup.into_name().into_owned();
+        let mut details = |role, fields| inspect::details(&name, role, fields, &mut self.problems);
+        let details = LookupDetails {
+            params: details(Role::Param, P::FIELDS),
+            result_fields: details(Role::ResultField, R::FIELDS),
+            extra: Map::new(),
+        };
+        if details != LookupDetails::default() {
+            self.field_details.insert(name.clone(), details);
+        }
         self.lookups.push(Declaration {
-            name: lookup.into_name().into_owned(),
+            name,
             params: P::FIELDS.iter().map(Into::into).collect(),
             result_fields: R::FIELDS.iter().map(Into::into).collect(),
             extra: Map::new(),
@@ -54,17 +72,19 @@ impl ManifestBuilder {
     ///
     /// # Errors
     ///
-    /// With every problem at once: names outside `[A-Za-z0-9_-]{1,128}`, and names used twice.
+    /// With every problem at once: names outside `[A-Za-z0-9_-]{1,128}`, names used twice, and a
+    /// field whose serde impls use another type than the declared one.
     pub fn build(mut self) -> Result<Manifest, BuildError> {
         self.lookups.sort_by(|a, b| a.name.cmp(&b.name));
         let manifest = Manifest {
             service: self.service,
             supports_nodes: vec!["lookup".to_owned()],
             runtime_lookups: self.lookups,
-            field_details: BTreeMap::new(),
+            field_details: self.field_details,
             extra: Map::new(),
         };
         let mut problems = manifest.violations();
+        problems.extend(self.problems);
         problems.dedup();
         if problems.is_empty() {
             Ok(manifest)

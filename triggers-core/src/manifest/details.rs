@@ -25,6 +25,9 @@ pub struct FieldDetails {
     /// An enum's values as they stand on the wire: those that a param accepts, or those that a
     /// result sends. It is empty if the field is not an enum.
     pub values: Vec<Value>,
+    /// The number of each variant of an enum that travels as an `int`, by its name in Rust. Without
+    /// it, two variants could swap their numbers and leave `values` as it was.
+    pub variants: BTreeMap<String, Value>,
     /// Whether the enum has a catch-all, and so reads a value that is not among `values`.
     pub catch_all: bool,
     /// Whether the enum can also send a value that is not among `values`, because one of its

@@ -90,6 +90,7 @@ json_object!(LookupDetails, "a lookup's details: an object with `params` or `res
 
 json_object!(FieldDetails, "a field's details: an object with `values` or `format`", {
     values: "values", optional, omit_if Vec::is_empty;
+    variants: "variants", optional, omit_if BTreeMap::is_empty;
     catch_all: "catch_all", optional, omit_if |catch_all: &bool| !catch_all;
     open: "open", optional, omit_if |open: &bool| !open;
     format: "format", optional, omit_if Option::is_none;

@@ -4,6 +4,7 @@ mod builder;
 mod contract;
 mod details;
 mod fresh;
+mod inspect;
 mod json;
 mod violation;
 

@@ -1,26 +1,23 @@
 //! What generated code calls. None of it is public API.
 
-mod erased;
-mod halves;
-mod probe;
-mod shape;
+pub use std::option::Option::{None, Some};
+pub use std::result::Result::{Err, Ok};
+pub use std::string::String;
 
-pub use std::option::Option::None as Empty;
-
-pub use erased::{Optional, Plain};
-pub use halves::{SerdeAs, Text, Via};
-pub use probe::{GenericNewtype, Inside, Probe, With};
-
-pub use crate::scalar::{Codec, Constructors, Limits, Newtype};
+pub use crate::scalar::enums::{Enumerated, Variant};
+pub use crate::scalar::listing::{of_enum as values_of_enum, through as values_through};
+pub use crate::scalar::newtype::{Builds, Sends};
+pub use crate::scalar::{Derived, Receive, Transmit};
+use crate::wire::InputField;
 pub use crate::wire::reply::{decode as decode_reply, encode as encode_reply};
 pub use crate::wire::request::{decode as decode_request, encode as encode_request};
-use crate::wire::{InputField, Kind};
-pub use crate::wire::{Output, Sent, Shape, Unsendable, lend, slot};
+pub use crate::wire::{AskWanted, Form, ListValues, Output, Sent, Shape, Value, lend, slot};
 
 /// Generated code glob-imports this into a block of its own. Nothing here can hide an author's
-/// type: the traits come in unnamed, and functions have their own namespace.
+/// type: the trait comes in unnamed, and the other names begin with two underscores.
 pub mod prelude {
-    pub use super::probe::{InsideFallback as _, ProbeFallback as _, WithFallback as _};
+    pub use crate::rules::{Fallback as _, UnfitFallback as _};
+    pub use crate::{__private as __codec, rules as __rules};
 
     // A `let` or a parameter cannot shadow a constant, but it can shadow a function, and these
     // functions shadow any constant of the same name.
@@ -35,35 +32,22 @@ pub type Called<T> = Result<T, crate::CallError>;
 pub type Request = Vec<u8>;
 
 /// A struct's `FIELDS`. One call for the list compiles sooner than one for each field.
-#[track_caller]
 pub const fn declare<const N: usize>(
-    are_params: bool,
     names: [&'static str; N],
     shapes: [&'static Shape; N],
 ) -> [InputField; N] {
-    let shape = &Shape::NOT_FLAT;
+    let shape = &Shape::BLANK;
     let mut fields = [InputField { name: "", ty: shape.declared, required: true, shape }; N];
     let mut index = 0;
     while index < N {
         let (name, shape) = (names[index], shapes[index]);
-        // The rules have said this already, unless the type is named like a standard scalar, or
-        // is a generic newtype with a format of its own.
-        let fits = match are_params {
-            true => shape.fill.is_some() & shape.required,
-            false => shape.send.is_some(),
-        };
-        assert!(
-            fits || matches!(shape.kind, Kind::Excused),
-            "[wrong_direction] a field's type cannot travel here: a param is received and is no \
-             `Option`, and a result field is sent"
-        );
         fields[index] = InputField { name, ty: shape.declared, required: shape.required, shape };
         index += 1;
     }
     fields
 }
 
-/// The value in a slot that decoding has filled.
-pub fn take<T>(slot: Option<T>) -> T {
-    slot.expect("decoding succeeds only when every slot is filled")
+#[cold]
+pub fn unfilled() -> ! {
+    unreachable!("decoding succeeds only when every slot is filled")
 }

@@ -4,39 +4,52 @@ use std::borrow::Cow;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use super::{Codec, Limits, LookupScalar};
+use super::{Derived, LookupScalar, Receive, Transmit};
 use crate::field_type::FieldType;
+use crate::wire::{Form, Output, Sent, Value};
 
-macro_rules! scalar {
-    ($ty:ty, $sent_as:ident, $expected:expr, $read:expr, $write:expr) => {
+macro_rules! sent {
+    ($ty:ty, $declared:ident, $must_be:expr, |$this:ident, $output:ident| $write:expr) => {
         #[diagnostic::do_not_recommend]
         impl LookupScalar for $ty {
-            type __Limits = Limits;
+            type __Codec = Derived;
+        }
 
-            const __CODEC: Codec<Self> = Codec {
-                is_builtin: true,
-                ..Codec::new(FieldType::$sent_as, $expected, $read, $write)
-            };
+        impl Transmit for $ty {
+            const FORM: Form =
+                Form { is_standard: true, ..Form::new(FieldType::$declared, $must_be) };
+
+            #[inline]
+            fn write(&self, $output: Output<'_, '_>) -> Sent {
+                let $this = self;
+                $write
+            }
+        }
+    };
+}
+
+macro_rules! received {
+    ($ty:ty, |$value:ident| $read:expr) => {
+        impl Receive for $ty {
+            const FORM: Form = <Self as Transmit>::FORM;
+
+            #[inline]
+            fn read($value: Value<'_, '_>) -> Option<Self> {
+                $read
+            }
         }
     };
 }
 
 macro_rules! integers {
     ($($ty:ty: $range:literal,)*) => {$(
-        scalar!(
-            $ty,
-            Int,
-            concat!("an int", $range),
-            |value| value.integer()?.try_into().ok(),
-            |&value, output| output.integer(value as i128)
-        );
-        scalar!(
-            NonZero<$ty>,
-            Int,
-            concat!("a non-zero int", $range),
-            |value| NonZero::new(<$ty>::__CODEC.read(value)?),
-            |value, output| <$ty>::__CODEC.write(&value.get(), output)
-        );
+        sent!($ty, Int, concat!("an int", $range), |int, output| output.integer(*int as i128));
+        received!($ty, |value| value.integer()?.try_into().ok());
+
+        sent!(NonZero<$ty>, Int, concat!("a non-zero int", $range), |int, output| {
+            int.get().write(output)
+        });
+        received!(NonZero<$ty>, |value| NonZero::new(<$ty>::read(value)?));
     )*};
 }
 
@@ -53,34 +66,21 @@ integers! {
     usize: " within the range of `usize`",
 }
 
-scalar!(bool, Bool, "a bool", |value| value.bool(), |&value, output| output.bool(value));
-scalar!(
-    f64,
-    Double,
-    "a number that a 64-bit float can hold",
-    |value| value.f64(),
-    |&value, output| output.f64(value)
-);
-scalar!(
-    f32,
-    Double,
-    "a number that a 32-bit float can hold",
-    |value| value.f32(),
-    |&value, output| output.f32(value)
-);
+sent!(bool, Bool, "a bool", |flag, output| output.bool(*flag));
+received!(bool, |value| value.bool());
+
+sent!(f64, Double, "a number that a 64-bit float can hold", |float, output| output.f64(*float));
+received!(f64, |value| value.f64());
+
+sent!(f32, Double, "a number that a 32-bit float can hold", |float, output| output.f32(*float));
+received!(f32, |value| value.f32());
 
 const A_STRING: &str = "a string of valid Unicode";
 
 macro_rules! strings {
     ($($ty:ty: $own:expr,)*) => {$(
-        scalar!(
-            $ty,
-            String,
-            A_STRING,
-            |value| value.text(|text| Some($own(text))),
-            |value,
-            output| output.text(value)
-        );
+        sent!($ty, String, A_STRING, |text, output| output.text(text));
+        received!($ty, |value| value.text(|text| Some($own(text))));
     )*};
 }
 
@@ -91,13 +91,5 @@ strings! {
     Cow<'static, str>: |text: &str| Cow::Owned(text.to_owned()),
 }
 
-/// Results only: a request does not live for `'static`.
-#[diagnostic::do_not_recommend]
-impl LookupScalar for &'static str {
-    type __Limits = Limits<true>;
-
-    const __CODEC: Codec<Self> = Codec {
-        write: Some(|value, output| output.text(value)),
-        ..Codec::empty(FieldType::String)
-    };
-}
+// It is only sent, since a request does not live for `'static`.
+sent!(&'static str, String, A_STRING, |text, output| output.text(text));

@@ -1,7 +1,8 @@
 //! Scalars written by hand.
 
-use super::{Codec, Limits, LookupScalar};
-use crate::wire::{Expected, Unsendable};
+use super::route::{Reads, Writes};
+use super::{Derived, LookupScalar};
+use crate::wire::{Form, Output, Sent, Unsendable, Value};
 
 /// A scalar written by hand, as a conversion to and from a wire type.
 ///
@@ -38,7 +39,11 @@ pub trait CustomScalar: Sized + 'static {
     type Wire: WireType;
 
     /// Completes the sentence "param `x` must be ..", which a refused request gets.
-    const EXPECTED: &'static str = Self::Wire::__WIRE.expected.form;
+    const EXPECTED: &'static str = Self::Wire::__EXPECTED;
+
+    /// Names what the value means, such as `"cents"`, for the manifest. `triggers diff` calls a
+    /// change of it breaking.
+    const FORMAT: Option<&'static str> = None;
 
     /// Converts a param. `None` refuses the request.
     fn from_wire(wire: Self::Wire) -> Option<Self>;
@@ -49,17 +54,44 @@ pub trait CustomScalar: Sized + 'static {
 
 #[diagnostic::do_not_recommend]
 impl<T: CustomScalar> LookupScalar for T {
-    type __Limits = Limits;
+    type __Codec = Custom;
+}
 
-    const __CODEC: Codec<Self> = Codec {
-        expected: Expected::form(T::EXPECTED),
-        ..T::Wire::__WIRE.wrapped(
-            |value| T::from_wire(T::Wire::__WIRE.read(value)?),
-            |value, output| {
-                T::Wire::__WIRE.write(&value.to_wire().ok_or(Unsendable::NoWireForm)?, output)
-            },
-        )
-    };
+/// The codec of a [`CustomScalar`].
+pub struct Custom;
+
+/// The form of a type that an author's own code converts to and from the wire type `W`.
+pub(crate) const fn converted_form<W: WireType>(
+    must_be: &'static str,
+    format: Option<&'static str>,
+) -> Form {
+    Form { format, ..Form::new(<W::__Codec as Reads<W>>::FORM.ty, must_be) }
+}
+
+/// Reads the wire type `W`, for an author's code to convert.
+pub(crate) fn read_wire<W: WireType>(value: Value<'_, '_>) -> Option<W> {
+    W::__Codec::read(value)
+}
+
+/// Sends what an author's conversion gave.
+pub(crate) fn write_wire<W: WireType>(wire: Option<W>, output: Output<'_, '_>) -> Sent {
+    W::__Codec::write(&wire.ok_or(Unsendable::NoWireForm)?, output)
+}
+
+impl<T: CustomScalar> Reads<T> for Custom {
+    const FORM: Form = converted_form::<T::Wire>(T::EXPECTED, T::FORMAT);
+
+    fn read(value: Value<'_, '_>) -> Option<T> {
+        T::from_wire(read_wire(value)?)
+    }
+}
+
+impl<T: CustomScalar> Writes<T> for Custom {
+    const FORM: Form = converted_form::<T::Wire>(T::EXPECTED, T::FORMAT);
+
+    fn write(value: &T, output: Output<'_, '_>) -> Sent {
+        write_wire(value.to_wire(), output)
+    }
 }
 
 /// The Rust form of a wire type: `i64`, `f64`, `bool` or `String`.
@@ -69,19 +101,21 @@ impl<T: CustomScalar> LookupScalar for T {
     note = "a scalar written by hand converts to one of the contract's four types"
 )]
 pub trait WireType: Sized + 'static {
-    // No other crate can make a `Codec`, which seals the trait.
+    // No other crate can name these routes' traits by a public path, which seals this one.
     #[doc(hidden)]
-    const __WIRE: Codec<Self>;
+    type __Codec: Reads<Self> + Writes<Self>;
+
+    #[doc(hidden)]
+    const __EXPECTED: &'static str;
 }
 
 macro_rules! wire_types {
     ($($ty:ty: $name:literal,)*) => {$(
         #[diagnostic::do_not_recommend]
         impl WireType for $ty {
-            const __WIRE: Codec<Self> = Codec {
-                expected: Expected::form(concat!($name, " that its type accepts")),
-                ..Self::__CODEC
-            };
+            type __Codec = Derived;
+
+            const __EXPECTED: &'static str = concat!($name, " that its type accepts");
         }
     )*};
 }

@@ -1,13 +1,18 @@
-//! The types that a param or a result field may have.
+//! The types that a param or a result field may have, and the routes by which they travel.
 
 mod builtin;
-mod codec;
-mod custom;
+pub(crate) mod custom;
+pub(crate) mod enums;
+pub(crate) mod erased;
+pub(crate) mod listing;
 pub(crate) mod newtype;
+pub(crate) mod route;
+pub(crate) mod serde;
 
-pub use codec::Codec;
 pub use custom::{CustomScalar, WireType};
-pub use newtype::{Constructors, Form, Newtype};
+
+use self::route::{Reads, Writes};
+use crate::wire::{AskWanted, Form, ListValues, Output, Sent, Value};
 
 /// A type that travels as one `int`, `bool`, `string` or `double`.
 ///
@@ -25,17 +30,83 @@ pub use newtype::{Constructors, Form, Newtype};
     note = "put `#[derive(LookupScalar)]` on a newtype or a unit enum, or implement `CustomScalar`"
 )]
 pub trait LookupScalar: Sized + 'static {
+    // `Receive` and `Transmit` cannot have a blanket impl for `CustomScalar`. To rule out an
+    // overlap with it, rustc would evaluate a derived scalar's choice of route, which asks those
+    // same traits of the value inside, and that is a cycle. So this picks the traits to use.
     #[doc(hidden)]
-    const __CODEC: Codec<Self>;
+    type __Codec;
 
     #[doc(hidden)]
-    type __Limits;
+    const __VALUES: Option<ListValues> = None;
+    #[doc(hidden)]
+    const __WANTED: Option<AskWanted> = None;
+    #[doc(hidden)]
+    const __HAS_SPLIT_NAMES: bool = false;
 }
 
-/// What a scalar's codec cannot do, as a type, so that a bound can ask about it.
+/// A standard or derived scalar that can be received.
 #[doc(hidden)]
-pub struct Limits<
-    const NO_READ: bool = false,
-    const NO_WRITE: bool = false,
-    const HIDES_CHECKS: bool = false,
->;
+pub trait Receive: Sized {
+    const FORM: Form;
+
+    fn read(value: Value<'_, '_>) -> Option<Self>;
+}
+
+/// A standard or derived scalar that can be sent.
+#[doc(hidden)]
+pub trait Transmit {
+    const FORM: Form;
+
+    fn write(&self, output: Output<'_, '_>) -> Sent;
+}
+
+/// The codec of a scalar that has [`Receive`], [`Transmit`] or both.
+pub struct Derived;
+
+impl<T: Receive> Reads<T> for Derived {
+    const FORM: Form = T::FORM;
+
+    #[inline]
+    fn read(value: Value<'_, '_>) -> Option<T> {
+        T::read(value)
+    }
+}
+
+impl<T: Transmit> Writes<T> for Derived {
+    const FORM: Form = T::FORM;
+
+    #[inline]
+    fn write(value: &T, output: Output<'_, '_>) -> Sent {
+        value.write(output)
+    }
+}
+
+/// The route of a field that has no option: its type is a [`LookupScalar`], and travels as that.
+pub struct Own;
+
+const fn own_form<T: LookupScalar>(mut form: Form) -> Form {
+    form.has_split_names |= T::__HAS_SPLIT_NAMES;
+    form.with(T::__VALUES, T::__WANTED)
+}
+
+impl<T: LookupScalar<__Codec: Reads<T>>> Reads<T> for Own {
+    const FORM: Form = own_form::<T>(T::__Codec::FORM);
+
+    #[inline]
+    fn read(value: Value<'_, '_>) -> Option<T> {
+        // A field that is judged by its spelling is not asked about this.
+        if const { <Self as Reads<T>>::FORM.skips_validation } {
+            return None;
+        }
+        T::__Codec::read(value)
+    }
+}
+
+impl<T: LookupScalar<__Codec: Writes<T>>> Writes<T> for Own {
+    const FORM: Form = own_form::<T>(T::__Codec::FORM);
+
+    #[inline]
+    fn write(value: &T, output: Output<'_, '_>) -> Sent {
+        T::__Codec::write(value, output)
+    }
+}

@@ -1,132 +1,135 @@
-//! Reads a derived newtype through its own constructors, so that its validation runs.
+//! The route of a derived scalar, which travels as a whole or as the value inside it.
 
-use serde_core::de::DeserializeOwned;
-use serde_json::Value as Json;
+use std::marker::PhantomData;
 
-use super::Codec;
-use crate::wire::{Output, Sent, Value};
+use super::route::{Reads, Writes};
+use crate::field_type::FieldType;
+use crate::wire::{Form, Output, Sent, Unsendable, Value};
 
-/// A value's own `Serialize`.
-pub(crate) type ToJsonBytes<T> = fn(&T) -> Option<Vec<u8>>;
+/// The scalar is refused, and has a stand-in for a codec, so that its uses give no second error.
+pub const REFUSED: u8 = 0;
+/// It travels through its own code: `serde`, or its own `display`.
+pub const WHOLE: u8 = 1;
+/// It travels as the value inside it, and none of its own code runs.
+pub const INNER: u8 = 2;
+/// It travels as the value inside it, and is built by its `TryFrom`.
+pub const TRY_FROM: u8 = 3;
 
-/// What `#[derive(LookupScalar)]` says of a newtype around `I`.
+/// `CHOICE` is one of the constants above. `W` is the route of the scalar as a whole, and `R` is
+/// the route of the value inside it.
+///
+/// An enum has no value inside it. It counts as its own, and `R` is its names or its numbers.
+pub struct Chosen<W, R, const CHOICE: u8>(PhantomData<(W, R)>);
+
+/// A way to receive the scalar `T`, which holds an `I`.
 #[doc(hidden)]
-pub trait Newtype<I>: Sized {
-    const INNER: Codec<I>;
-    const CONSTRUCTORS: Constructors<Self, I>;
+pub trait Builds<T, I> {
+    const FORM: Form;
 
-    fn wrap(inner: I) -> Self;
-    fn write(&self, output: Output<'_, '_>) -> Sent;
+    /// `wrap` is passed in, so that no item gives another crate a way to build a `T` unchecked.
+    fn read(value: Value<'_, '_>, wrap: fn(I) -> T) -> Option<T>;
 }
 
-/// The constructors that the newtype `N` has, such as `TryFrom`, which may validate its value.
+/// A way to send the scalar `T`, which holds an `I`.
 #[doc(hidden)]
-pub struct Constructors<N, I> {
-    pub name: &'static str,
-    pub try_from: Option<fn(I) -> Option<N>>,
-    /// `try_from` is only the blanket impl that comes with a `From`.
-    pub is_from: bool,
-    pub deserialize: Option<fn(Form<'_>) -> Option<N>>,
-    /// The inner value's own `Serialize`.
-    pub serialize: Option<ToJsonBytes<I>>,
-    pub to_value: Option<fn(&I) -> Option<Json>>,
-    /// A derived `Deserialize` takes a newtype that has markers as a list. This says of each item
-    /// whether it is the value.
-    pub list: Option<&'static [bool]>,
-    /// The module that defines the newtype.
-    pub module: &'static str,
+pub trait Sends<T, I> {
+    const FORM: Form;
+
+    fn write(whole: &T, inner: &I, output: Output<'_, '_>) -> Sent;
 }
 
-/// What a newtype's `Deserialize` is given.
-pub enum Form<'a> {
-    Value(Json),
-    Text(&'a [u8]),
+const STAND_IN: Form = Form { is_stand_in: true, ..Form::new(FieldType::String, "") };
+
+impl<T, I, W, R> Builds<T, I> for Chosen<W, R, REFUSED> {
+    const FORM: Form = STAND_IN;
+
+    fn read(_: Value<'_, '_>, _: fn(I) -> T) -> Option<T> {
+        None
+    }
 }
 
-impl Form<'_> {
-    pub(crate) fn deserialize<N: DeserializeOwned>(self) -> Option<N> {
-        match self {
-            Self::Value(value) => serde_json::from_value(value).ok(),
-            Self::Text(text) => serde_json::from_slice(text).ok(),
+impl<T, I, W, R> Sends<T, I> for Chosen<W, R, REFUSED> {
+    const FORM: Form = STAND_IN;
+
+    fn write(_: &T, _: &I, _: Output<'_, '_>) -> Sent {
+        Err(Unsendable::NoWireForm)
+    }
+}
+
+impl<T, I, W: Reads<T>, R> Builds<T, I> for Chosen<W, R, WHOLE> {
+    const FORM: Form = W::FORM;
+
+    #[inline]
+    fn read(value: Value<'_, '_>, _: fn(I) -> T) -> Option<T> {
+        W::read(value)
+    }
+}
+
+impl<T, I, W: Writes<T>, R> Sends<T, I> for Chosen<W, R, WHOLE> {
+    const FORM: Form = W::FORM;
+
+    #[inline]
+    fn write(whole: &T, _: &I, output: Output<'_, '_>) -> Sent {
+        W::write(whole, output)
+    }
+}
+
+impl<T, I, W, R: Reads<I>> Builds<T, I> for Chosen<W, R, INNER> {
+    const FORM: Form = Form { is_standard: false, is_wrapped: true, ..R::FORM };
+
+    #[inline]
+    fn read(value: Value<'_, '_>, wrap: fn(I) -> T) -> Option<T> {
+        R::read(value).map(wrap)
+    }
+}
+
+impl<T, I, W, R: Writes<I>> Sends<T, I> for Chosen<W, R, INNER> {
+    const FORM: Form = Form { is_standard: false, ..R::FORM };
+
+    #[inline]
+    fn write(_: &T, inner: &I, output: Output<'_, '_>) -> Sent {
+        R::write(inner, output)
+    }
+}
+
+impl<T: TryFrom<I>, I, W, R: Reads<I>> Builds<T, I> for Chosen<W, R, TRY_FROM> {
+    const FORM: Form = Form { is_standard: false, is_wrapped: false, ..R::FORM }.judged_by::<T>();
+
+    #[inline]
+    fn read(value: Value<'_, '_>, _: fn(I) -> T) -> Option<T> {
+        R::read(value)?.try_into().ok()
+    }
+}
+
+impl<T, I, W, R: Writes<I>> Sends<T, I> for Chosen<W, R, TRY_FROM> {
+    const FORM: Form = <Chosen<W, R, INNER> as Sends<T, I>>::FORM;
+
+    #[inline]
+    fn write(_: &T, inner: &I, output: Output<'_, '_>) -> Sent {
+        R::write(inner, output)
+    }
+}
+
+impl Form {
+    /// Notes whether a newtype that is defined in `module` would be built past its validation.
+    pub const fn in_module(mut self, module: &str) -> Self {
+        self.skips_validation |= self.is_wrapped && is_nutype(module);
+        self
+    }
+}
+
+/// nutype hides each type in a module named `__nutype_Name__`, where a derive can reach the field
+/// that nothing else may.
+pub(crate) const fn is_nutype(module: &str) -> bool {
+    let mut rest = module.as_bytes();
+    if !matches!(rest, [.., b'_', b'_']) {
+        return false;
+    }
+    while let [_, after @ ..] = rest {
+        if let [b'_', b'_', b'n', b'u', b't', b'y', b'p', b'e', b'_', ..] = rest {
+            return true;
         }
+        rest = after;
     }
-}
-
-impl<N, I> Constructors<N, I> {
-    /// A plain `From` refuses nothing, and may be a change of unit that has no place on the wire.
-    /// nutype's is an exception, since it runs the type's sanitizers.
-    const fn conversion(&self) -> Option<fn(I) -> Option<N>> {
-        if self.is_from && !self.is_nutype() { None } else { self.try_from }
-    }
-
-    /// nutype hides each type in a module named `__nutype_Name__`, where a derive can reach the
-    /// field that nothing else may.
-    const fn is_nutype(&self) -> bool {
-        let mut rest = self.module.as_bytes();
-        while let [_, after @ ..] = rest {
-            if let [b'_', b'_', b'n', b'u', b't', b'y', b'p', b'e', b'_', ..] = rest {
-                return true;
-            }
-            rest = after;
-        }
-        false
-    }
-
-    /// Builds the newtype with its `Deserialize`, from a standard scalar. It is handed a value and
-    /// not text, because serde_json does not parse every double exactly.
-    fn deserialize_builtin(&self, inner: &I) -> Option<N> {
-        let (deserialize, value) = (self.deserialize?, self.to_value?(inner)?);
-        let as_list = self.in_list(&value);
-        deserialize(Form::Value(value)).or_else(|| deserialize(Form::Value(as_list?)))
-    }
-
-    /// Whether the newtype's `Deserialize` accepts a value of any other inner type. Such a type's
-    /// serde form may differ from its wire form, and `Deserialize` may be written for either. What
-    /// it builds is not used, since one of the two forms may round or hide the value.
-    fn deserialize_accepts(&self, inner: &I, wire: &[u8]) -> bool {
-        let accepts = |form| self.deserialize.and_then(|deserialize| deserialize(form)).is_some();
-        let serialized = self.serialize.and_then(|serialize| serialize(inner));
-        let in_list = || self.in_list(&self.to_value?(inner)?);
-        serialized.as_deref().is_some_and(|text| accepts(Form::Text(text)))
-            || accepts(Form::Text(wire))
-            || in_list().is_some_and(|list| accepts(Form::Value(list)))
-    }
-
-    fn in_list(&self, value: &Json) -> Option<Json> {
-        let item = |&is_value: &bool| if is_value { value.clone() } else { Json::Null };
-        Some(self.list?.iter().map(item).collect())
-    }
-}
-
-impl<N> Codec<N> {
-    /// The codec of a derived newtype.
-    pub const fn newtype<I>() -> Self
-    where
-        N: Newtype<I>,
-    {
-        let (constructors, codec) = (N::CONSTRUCTORS, N::INNER.wrapped(read::<N, I>, N::write));
-        if constructors.conversion().is_some() || constructors.deserialize.is_some() {
-            codec.judged_by(constructors.name)
-        } else {
-            codec.hiding_checks(constructors.is_nutype())
-        }
-    }
-}
-
-/// Every constructor that the newtype has must accept the value.
-fn read<N: Newtype<I>, I>(value: Value<'_, '_>) -> Option<N> {
-    let (inner, wire) = value.with_json(|value| N::INNER.read(value))?;
-    let mut deserialized = None;
-    if const { N::CONSTRUCTORS.deserialize.is_some() } {
-        if const { N::INNER.is_builtin } {
-            deserialized = Some(N::CONSTRUCTORS.deserialize_builtin(&inner)?);
-        } else if !N::CONSTRUCTORS.deserialize_accepts(&inner, wire) {
-            return None;
-        }
-    }
-    match (const { N::CONSTRUCTORS.conversion() }, deserialized) {
-        (Some(convert), _) => convert(inner),
-        (None, Some(deserialized)) => Some(deserialized),
-        (None, None) => Some(N::wrap(inner)),
-    }
+    false
 }

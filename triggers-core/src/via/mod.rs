@@ -12,6 +12,8 @@
 //!
 //! impl Adapter for Millis {
 //!     type Wire = i64;
+//!
+//!     const FORMAT: Option<&'static str> = Some("milliseconds");
 //! }
 //!
 //! impl ToWire<Duration> for Millis {
@@ -31,12 +33,17 @@
 //! # Ok::<_, triggers_core::ReplyError>(())
 //! ```
 
+#[cfg(feature = "rfc3339")]
+mod rfc3339;
+pub(crate) mod route;
 mod time;
 
 #[cfg(feature = "rfc3339")]
-pub use self::time::Rfc3339;
+pub use self::rfc3339::Rfc3339;
 pub use self::time::{UnixMillis, UnixSeconds};
 use crate::scalar::WireType;
+use crate::scalar::custom::{read_wire, write_wire};
+use crate::wire::{Output, Sent, Value};
 
 /// Names the wire type that an adapter converts to and from.
 ///
@@ -46,19 +53,34 @@ pub trait Adapter: 'static {
     type Wire: WireType;
 
     /// Completes the sentence "param `x` must be ..", which a refused request gets.
-    const EXPECTED: &'static str = Self::Wire::__WIRE.expected.form;
+    const EXPECTED: &'static str = Self::Wire::__EXPECTED;
+
+    /// Names what the value means, such as `"unix-millis"`, for the manifest. `triggers diff` calls
+    /// a change of it breaking.
+    const FORMAT: Option<&'static str> = None;
 }
 
 /// An adapter that can receive a `T`: a service's param, or a caller's result field.
 pub trait FromWire<T>: Adapter {
     /// `None` refuses the value.
     fn from_wire(wire: Self::Wire) -> Option<T>;
+
+    // Our adapter for text overrides this, so that it allocates no `String`.
+    #[doc(hidden)]
+    fn __read(value: Value<'_, '_>) -> Option<T> {
+        Self::from_wire(read_wire(value)?)
+    }
 }
 
 /// An adapter that can send a `T`: a service's result field, or a caller's param.
 pub trait ToWire<T>: Adapter {
     /// `None` makes the reply, or the call, an error.
     fn to_wire(value: &T) -> Option<Self::Wire>;
+
+    #[doc(hidden)]
+    fn __write(value: &T, output: Output<'_, '_>) -> Sent {
+        write_wire(Self::to_wire(value), output)
+    }
 }
 
 /// Receives a string into any type with `From<String>`, such as secrecy's `SecretString`.

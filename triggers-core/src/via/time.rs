@@ -6,33 +6,57 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::{Adapter, FromWire, ToWire};
 
-const SECOND: i128 = 1_000_000_000;
-const MILLISECOND: i128 = 1_000_000;
+/// The years 0 to 9999, in seconds of Unix time. RFC 3339 can write no others, and chrono and time
+/// panic when they convert one that is far outside.
+const YEARS: Range<i64> = -62_167_219_200..253_402_300_800;
 
-/// The years 0 to 9999, in nanoseconds of Unix time. RFC 3339 can write no others, and chrono and
-/// time panic when they convert one that is far outside.
-const YEARS: Range<i128> = -62_167_219_200 * SECOND..253_402_300_800 * SECOND;
+const NANOS_IN_A_SECOND: u32 = 1_000_000_000;
 
-fn from_nanos<T: TryFrom<SystemTime>>(nanos: i128) -> Option<T> {
-    if !YEARS.contains(&nanos) {
-        return None;
-    }
-    let distance = Duration::from_nanos_u128(nanos.unsigned_abs());
-    let time =
-        if nanos < 0 { UNIX_EPOCH.checked_sub(distance) } else { UNIX_EPOCH.checked_add(distance) };
-    time?.try_into().ok()
+/// A moment, as whole seconds since 1970 and the nanoseconds after that second began.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub(super) seconds: i64,
+    pub(super) nanos: u32,
 }
 
-fn to_nanos<T: Clone + TryInto<SystemTime>>(time: &T) -> Option<i128> {
-    let nanos = match time.clone().try_into().ok()?.duration_since(UNIX_EPOCH) {
-        Ok(after) => i128::try_from(after.as_nanos()).ok()?,
-        Err(before) => -i128::try_from(before.duration().as_nanos()).ok()?,
-    };
-    YEARS.contains(&nanos).then_some(nanos)
+impl Moment {
+    pub(super) fn of<T: Clone + TryInto<SystemTime>>(time: &T) -> Option<Self> {
+        Self::of_system_time(time.clone().try_into().ok()?)
+    }
+
+    pub(super) fn to<T: TryFrom<SystemTime>>(self) -> Option<T> {
+        self.to_system_time()?.try_into().ok()
+    }
+
+    fn of_system_time(time: SystemTime) -> Option<Self> {
+        let (seconds, nanos) = match time.duration_since(UNIX_EPOCH) {
+            Ok(after) => (i64::try_from(after.as_secs()).ok()?, after.subsec_nanos()),
+            Err(before) => {
+                let whole = i64::try_from(before.duration().as_secs()).ok()?;
+                match before.duration().subsec_nanos() {
+                    0 => (-whole, 0),
+                    nanos => (-whole - 1, NANOS_IN_A_SECOND - nanos),
+                }
+            }
+        };
+        YEARS.contains(&seconds).then_some(Self { seconds, nanos })
+    }
+
+    fn to_system_time(self) -> Option<SystemTime> {
+        if !YEARS.contains(&self.seconds) {
+            return None;
+        }
+        match u64::try_from(self.seconds) {
+            Ok(after) => UNIX_EPOCH.checked_add(Duration::new(after, self.nanos)),
+            Err(_) => UNIX_EPOCH
+                .checked_sub(Duration::from_secs(self.seconds.unsigned_abs()))?
+                .checked_add(Duration::from_nanos(self.nanos.into())),
+        }
+    }
 }
 
 macro_rules! unix_time {
-    ($(#[$doc:meta])* $adapter:ident, $unit:expr, $expected:literal) => {
+    ($(#[$doc:meta])* $adapter:ident, $per_second:literal, $format:literal, $unit:literal) => {
         $(#[$doc])*
         #[derive(Debug)]
         pub struct $adapter;
@@ -40,18 +64,23 @@ macro_rules! unix_time {
         impl Adapter for $adapter {
             type Wire = i64;
 
-            const EXPECTED: &'static str = $expected;
+            const EXPECTED: &'static str =
+                concat!("a Unix time in ", $unit, ", within the years 0 to 9999");
+            const FORMAT: Option<&'static str> = Some($format);
         }
 
         impl<T: TryFrom<SystemTime>> FromWire<T> for $adapter {
             fn from_wire(count: i64) -> Option<T> {
-                from_nanos(i128::from(count) * $unit)
+                let fraction = u32::try_from(count.rem_euclid($per_second)).ok()?;
+                let nanos = fraction * (NANOS_IN_A_SECOND / $per_second);
+                Moment { seconds: count.div_euclid($per_second), nanos }.to()
             }
         }
 
         impl<T: Clone + TryInto<SystemTime>> ToWire<T> for $adapter {
             fn to_wire(time: &T) -> Option<i64> {
-                to_nanos(time)?.div_euclid($unit).try_into().ok()
+                let Moment { seconds, nanos } = Moment::of(time)?;
+                Some(seconds * $per_second + i64::from(nanos / (NANOS_IN_A_SECOND / $per_second)))
             }
         }
     };
@@ -59,41 +88,10 @@ macro_rules! unix_time {
 
 unix_time! {
     /// A time as an `int` of seconds since 1970. A fraction is rounded down, as Go's `Unix` does.
-    UnixSeconds, SECOND, "a Unix time in seconds, within the years 0 to 9999"
+    UnixSeconds, 1, "unix-seconds", "seconds"
 }
 
 unix_time! {
     /// A time as an `int` of milliseconds since 1970. A fraction is rounded down.
-    UnixMillis, MILLISECOND, "a Unix time in milliseconds, within the years 0 to 9999"
-}
-
-/// A time as a `string` such as `2023-11-14T22:13:20Z`. It reads any offset, and writes UTC.
-#[cfg(feature = "rfc3339")]
-#[derive(Debug)]
-pub struct Rfc3339;
-
-#[cfg(feature = "rfc3339")]
-mod rfc3339 {
-    use chrono::{DateTime, SecondsFormat, Utc};
-
-    use super::*;
-
-    impl Adapter for Rfc3339 {
-        type Wire = String;
-
-        const EXPECTED: &'static str = "an RFC 3339 time";
-    }
-
-    impl<T: TryFrom<SystemTime>> FromWire<T> for Rfc3339 {
-        fn from_wire(text: String) -> Option<T> {
-            from_nanos(to_nanos(&DateTime::parse_from_rfc3339(&text).ok()?)?)
-        }
-    }
-
-    impl<T: Clone + TryInto<SystemTime>> ToWire<T> for Rfc3339 {
-        fn to_wire(time: &T) -> Option<String> {
-            let time: DateTime<Utc> = from_nanos(to_nanos(time)?)?;
-            Some(time.to_rfc3339_opts(SecondsFormat::AutoSi, true))
-        }
-    }
+    UnixMillis, 1000, "unix-millis", "milliseconds"
 }

@@ -146,14 +146,12 @@ pub struct Value<'r, 'a> {
 }
 
 impl<'a> Value<'_, 'a> {
-    /// Reads the value with `read`, and also gives its JSON text.
-    pub(crate) fn with_json<T>(
-        self,
-        read: impl FnOnce(Value<'_, 'a>) -> Option<T>,
-    ) -> Option<(T, &'a [u8])> {
-        let start = self.reader.rest;
-        let value = read(self.reader.value(self.declared))?;
-        Some((value, &start[..start.len() - self.reader.rest.len()]))
+    /// Reads a double at both widths, for code that has yet to say which it wants. The `f32` is
+    /// read only if it is asked for.
+    #[inline]
+    pub(crate) fn double(self) -> Option<(f64, impl FnOnce() -> Option<f32> + use<'a>)> {
+        let (mut before, declared) = (*self.reader, self.declared);
+        Some((self.f64()?, move || before.value(declared).f32()))
     }
 
     #[inline]
@@ -168,7 +166,7 @@ impl<'a> Value<'_, 'a> {
     }
 
     #[inline(always)]
-    pub fn text<T>(self, convert: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    pub(crate) fn text<T>(self, convert: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         let is_next = self.reader.rest.first() == Some(&b'"');
         self.reader.step(|parser| {
             if is_next { parser.known_str() } else { parser.next_str() }.map(convert)
@@ -176,7 +174,7 @@ impl<'a> Value<'_, 'a> {
     }
 
     #[inline(always)]
-    pub fn integer(self) -> Option<i128> {
+    pub(crate) fn integer(self) -> Option<i128> {
         let start = self.reader.rest;
         let parsed = match start.first() {
             Some(&digit @ b'0'..=b'9') => {

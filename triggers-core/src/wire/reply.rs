@@ -66,7 +66,7 @@ pub fn decode(
             Fault::NotJson => envelope::not_json(),
             Fault::Missing(field) => envelope::missing(field.name),
             Fault::Repeated(field) => envelope::repeated(field.name),
-            Fault::Mismatch(field) => envelope::mismatch(field.name, field.shape.expected),
+            Fault::Mismatch(field) => envelope::mismatch(field.name, field.shape.form.expected),
         })
     })?;
     Ok(found.is_some())

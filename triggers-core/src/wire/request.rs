@@ -7,9 +7,9 @@ use jiter::Peek;
 
 use super::erase::{Lent, Slot};
 use super::field::InputField;
+use super::form::Expected;
 use super::members::{self, Slots};
 use super::reader::Reader;
-use super::shape::Expected;
 use crate::call_error::CallError;
 
 /// How an engine begins a request.
@@ -130,11 +130,11 @@ fn param_fault(fault: members::Fault) -> RequestError {
     refuse(match fault {
         members::Fault::NotJson => Fault::Malformed,
         members::Fault::Missing(InputField { name, shape, .. }) => {
-            Fault::Missing { param: name, expected: shape.expected }
+            Fault::Missing { param: name, expected: shape.form.expected }
         }
         members::Fault::Repeated(InputField { name, .. }) => Fault::Repeated { param: name },
         members::Fault::Mismatch(InputField { name, shape, .. }) => {
-            Fault::Mismatch { param: name, expected: shape.expected }
+            Fault::Mismatch { param: name, expected: shape.form.expected }
         }
     })
 }

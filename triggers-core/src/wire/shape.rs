@@ -1,69 +1,51 @@
-//! What a field's Rust type says about it.
+//! One field's codec, with its Rust type erased.
 
 use std::any::Any;
-use std::fmt;
 
+use super::form::{AskWanted, Form, ListValues};
 use super::reader::Value;
 use super::writer::Write;
 use crate::field_type::FieldType;
 
-/// What a field's Rust type says, with the type itself erased.
+/// How one field is declared, read and written.
 #[derive(Clone, Copy)]
 pub struct Shape {
-    pub(crate) kind: Kind,
-    /// The type in the manifest.
+    pub(crate) form: Form,
+    /// The type in the manifest, which `#[manifest(type = "..")]` may have changed.
     pub(crate) declared: FieldType,
     pub(crate) required: bool,
-    pub(crate) expected: Expected,
-    /// The type has checks of its own that reading it would pass over.
-    pub(crate) hides_checks: bool,
-    /// It is one of the standard library's scalars, and no option converts it.
+    /// It is one of the standard library's scalars, and not an `Option` of one.
     pub(crate) is_builtin: bool,
     pub(crate) fill: Option<Fill>,
     pub(crate) send: Option<Write<dyn Any>>,
 }
 
-/// Whether a type may be a field. A type that may not still has a shape, so that its refusal is
-/// the only error.
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Scalar,
-    NotFlat,
-    /// A time under `display`.
-    DisplayedTime,
-    /// It has been refused elsewhere already.
-    Excused,
-}
-
 /// Operations on the slot that a field is decoded into, which is an `Option` of the field's type.
 #[derive(Clone, Copy)]
-pub struct Fill {
+pub(crate) struct Fill {
     /// Reads a value into the slot, and says whether the slot was empty.
     pub(crate) read: fn(&mut dyn Any, Value<'_, '_>) -> Option<bool>,
     /// Gives an absent optional its `None`, and says whether the slot now has a value.
     pub(crate) finish: fn(&mut dyn Any) -> bool,
 }
 
-/// Completes the sentence "param `x` must be ..".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Expected {
-    pub(crate) form: &'static str,
-    /// The Rust type whose own parsing or validation may still refuse the value.
-    pub(crate) judged_by: Option<&'static str>,
-}
+impl Shape {
+    /// The shape of no field. It fills a place where only the type matters.
+    pub(crate) const BLANK: Self = Self::new(Form::new(FieldType::String, ""), true);
 
-impl Expected {
-    pub(crate) const fn form(form: &'static str) -> Self {
-        Self { form, judged_by: None }
+    /// A shape that neither reads nor writes. Its caller adds `fill`, `send` or both.
+    pub(crate) const fn new(form: Form, required: bool) -> Self {
+        let is_builtin = form.is_standard && required;
+        Self { form, declared: form.ty, required, is_builtin, fill: None, send: None }
     }
-}
 
-impl fmt::Display for Expected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.form)?;
-        match self.judged_by {
-            Some(ty) => write!(f, " that is a valid `{ty}`"),
-            None => Ok(()),
-        }
+    /// Applies `#[manifest(type = "..")]`.
+    pub const fn declared_as(self, declared: FieldType) -> Self {
+        Self { declared, ..self }
+    }
+
+    /// Adds what the serde impls of a field's type can tell of it.
+    pub const fn with(self, values: Option<ListValues>, wanted: Option<AskWanted>) -> Self {
+        Self { form: self.form.with(values, wanted), ..self }
     }
 }

@@ -1,28 +1,41 @@
 //! Writes each scalar as its declared type, or says why that would be a wrong value.
 
 use std::collections::TryReserveError;
-use std::fmt::{self, Write as _};
+use std::fmt;
 
 use jiter::JsonWriter;
 
+use super::displayed::Displayed;
 use super::number::{MAX_EXACT_DOUBLE, is_whole, whole_float};
 use crate::field_type::FieldType;
 
 /// Why a value cannot be sent. No text shows the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Unsendable {
     NotFinite,
     IntRange,
     Fraction,
     DoublePrecision,
     NoWireForm,
+    /// Its `Serialize` wrote this type, or no scalar at all, and that is not the declared one.
+    OtherType(Option<FieldType>),
     OutOfMemory,
 }
 
 impl fmt::Display for Unsendable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::OtherType(Some(ty)) => {
+                return write!(
+                    f,
+                    "is sent as `{ty}` by its `Serialize`, but is declared as another type; write \
+                     `#[manifest(serde = \"{ty}\")]`"
+                );
+            }
+            Self::OtherType(None) => {
+                "is not sent as one flat scalar by its `Serialize`; on a struct with one field, \
+                add `#[serde(transparent)]`"
+            }
             Self::NotFinite => {
                 "is NaN or infinite, which JSON cannot hold; make it an `Option` \
                 and send `None`"
@@ -89,7 +102,7 @@ pub struct Output<'w, 'b> {
 /// Whether a value was written.
 pub type Sent = Result<(), Unsendable>;
 
-pub(crate) type Write<T> = fn(&T, Output<'_, '_>) -> Sent;
+pub type Write<T> = fn(&T, Output<'_, '_>) -> Sent;
 
 impl<'w, 'b> Output<'w, 'b> {
     #[inline(always)]
@@ -105,20 +118,26 @@ impl<'w, 'b> Output<'w, 'b> {
 
     /// Sends a `string`.
     #[inline(always)]
-    pub fn text(self, value: &str) -> Sent {
+    pub(crate) fn text(self, value: &str) -> Sent {
         Ok(self.member()?.write_str(value)?)
     }
 
     pub(crate) fn display(self, value: &dyn fmt::Display) -> Sent {
-        // Room for a UUID, an IP address or a decimal.
-        let mut text = String::with_capacity(48);
-        write!(text, "{value}").map_err(|_| Unsendable::NoWireForm)?;
-        self.text(&text)
+        let mut text = Displayed::new();
+        fmt::write(&mut text, format_args!("{value}")).map_err(|_| Unsendable::NoWireForm)?;
+        self.text(text.as_str())
+    }
+
+    /// Sends a `string` of ASCII that needs no escape, and has its quotes already.
+    #[cfg(feature = "rfc3339")]
+    #[inline]
+    pub(crate) fn quoted_ascii(self, json: &[u8]) -> Sent {
+        Ok(self.member()?.write_raw_ascii(json)?)
     }
 
     /// Sends a whole number, as whichever of `int` and `double` is declared.
     #[inline(always)]
-    pub fn integer(self, value: i128) -> Sent {
+    pub(crate) fn integer(self, value: i128) -> Sent {
         if self.declared == FieldType::Double && value.unsigned_abs() > MAX_EXACT_DOUBLE {
             return Err(Unsendable::DoublePrecision);
         }

@@ -58,6 +58,46 @@ fn rfc_3339_reads_any_offset_and_nothing_looser() {
     }
 }
 
+/// Every text that is one character away from a valid time.
+fn near_misses() -> Vec<String> {
+    let mut texts = Vec::new();
+    for valid in ["2024-02-29T12:30:59Z", "1969-12-31T23:59:50.1234567891-24:50"] {
+        for position in 0..=valid.len() {
+            let (before, after) = valid.split_at(position);
+            let rest = after.get(1..).unwrap_or_default();
+            texts.push(format!("{before}{rest}"));
+            for letter in "0169 tTzZ+-:.,\u{2212}\u{663}".chars() {
+                texts.extend([
+                    format!("{before}{letter}{rest}"),
+                    format!("{before}{letter}{after}"),
+                ]);
+            }
+        }
+    }
+    texts.extend(["2024-06-30T12:30:60Z", "2024-06-30T23:59:60Z", ""].map(String::from));
+    texts
+}
+
+#[test]
+fn rfc_3339_takes_what_go_takes_as_the_same_moment() {
+    #[derive(LookupParams)]
+    struct At {
+        #[manifest(via = Rfc3339)]
+        at: DateTime<Utc>,
+    }
+    let texts = near_misses();
+    let mut go = std::process::Command::new(testkit::go_program("dev/go/time"));
+    let by_go = testkit::stdout(go.args(&texts));
+    assert_eq!(by_go.lines().count(), texts.len());
+    for (text, by_go) in texts.iter().zip(by_go.lines()) {
+        let ours = match decode(&json!({"at": text}).to_string()) {
+            Ok(At { at }) => format!("{} {}", at.timestamp(), at.timestamp_subsec_nanos()),
+            Err(_) => "refused".to_owned(),
+        };
+        assert_eq!(ours, by_go, "{text:?}");
+    }
+}
+
 #[test]
 fn an_adapter_works_inside_an_option_and_on_a_newtype() {
     #[derive(LookupScalar)]
@@ -80,7 +120,7 @@ fn an_adapter_works_inside_an_option_and_on_a_newtype() {
 #[test]
 fn a_stored_time_keeps_its_serde_form_beside_its_wire_form() {
     #[derive(serde::Deserialize, LookupScalar)]
-    #[manifest(via = UnixSeconds)]
+    #[manifest(inner, via = UnixSeconds)]
     struct At(DateTime<Utc>);
     one!(At);
     assert_eq!(echo("1700000000").unwrap(), "1700000000");
@@ -89,6 +129,7 @@ fn a_stored_time_keeps_its_serde_form_beside_its_wire_form() {
 #[test]
 fn a_secret_can_be_received() {
     #[derive(serde::Deserialize, LookupScalar)]
+    #[manifest(inner)]
     struct Token(#[manifest(via = Secret)] SecretString);
     #[derive(LookupParams)]
     struct Login {

@@ -14,6 +14,7 @@ use triggers_core::{
 use crate::properties::{agrees, seeded};
 
 #[derive(Clone, Debug, PartialEq, LookupScalar)]
+#[manifest(inner)]
 struct Id<T>(i64, PhantomData<T>);
 
 #[derive(Clone, Copy, Debug, PartialEq, LookupScalar)]

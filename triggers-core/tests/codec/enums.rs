@@ -68,5 +68,5 @@ fn a_display_enum_travels_by_strums_names() {
     assert_eq!(params::<One>(), json!([required("v", "string")]));
     assert_eq!(echo(r#""BANK-transfer""#).unwrap(), r#""bank-transfer""#);
     let refusal = echo(r#""BankTransfer""#).unwrap_err();
-    assert_eq!(refusal, "param `v` must be a string that is a valid `Method`");
+    assert_eq!(refusal, "param `v` must be one of \"bank-transfer\"");
 }

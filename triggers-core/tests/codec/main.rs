@@ -20,10 +20,13 @@ mod adapters;
 mod callable;
 mod cases;
 mod declarations;
+mod details;
 mod enums;
 mod numbers;
 mod properties;
+mod routes;
 mod scalars;
+mod serde_route;
 mod validation;
 
 use serde_json::{Value, json};

@@ -45,7 +45,7 @@ fn an_enum_takes_serdes_names_in_any_case() {
     }
     assert_eq!(
         echo(r#""out""#).unwrap_err(),
-        r#"param `v` must be one of "FREE-TRIAL", "in", "\"Ünï\"", "INBOUND""#
+        r#"param `v` must be one of "FREE-TRIAL", "in", "old", "\"Ünï\"", "INBOUND""#
     );
     assert_eq!(
         echo(r#""INBOUND""#).unwrap_err(),

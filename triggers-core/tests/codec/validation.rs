@@ -40,7 +40,7 @@ macro_rules! validating_try_from {
 
 #[test]
 fn a_hand_written_deserialize_runs_and_its_message_is_not_shown() {
-    #[derive(LookupScalar)]
+    #[derive(Serialize, LookupScalar)]
     struct Stake(i64);
     validating_deserialize!(Stake(i64), |stake| *stake > 0);
     one!(Stake);
@@ -53,19 +53,26 @@ fn a_hand_written_deserialize_runs_and_its_message_is_not_shown() {
 }
 
 #[test]
-fn every_way_in_must_accept() {
-    #[derive(LookupScalar)]
-    struct Both(u8);
-    validating_deserialize!(Both(u8), |n| n % 2 == 0);
-    validating_try_from!(Both(u8), |n| n % 3 == 0);
-    one!(Both);
-    let accepted: Vec<_> = (1..=12).filter_map(|n| echo(&n.to_string()).ok()).collect();
-    assert_eq!(accepted, ["6", "12"]);
+fn a_type_with_two_ways_in_takes_the_one_that_it_names() {
+    macro_rules! accepted {
+        ($($route:tt)*) => {{
+            #[derive(Serialize, LookupScalar)]
+            #[manifest($($route)*)]
+            struct Both(u8);
+            validating_deserialize!(Both(u8), |n| n % 2 == 0);
+            validating_try_from!(Both(u8), |n| n % 3 == 0);
+            one!(Both);
+            (1..=6).filter_map(|n| echo(&n.to_string()).ok()).collect::<String>()
+        }};
+    }
+    assert_eq!(accepted!(serde = "int"), "246");
+    assert_eq!(accepted!(try_from), "36");
+    assert_eq!(accepted!(inner), "123456");
 }
 
 #[test]
-fn a_derived_deserialize_does_not_hide_a_try_from() {
-    #[derive(Deserialize, LookupScalar)]
+fn a_try_from_is_the_way_in_for_a_type_with_no_serde_impl() {
+    #[derive(LookupScalar)]
     struct Email(String);
     validating_try_from!(Email(String), |text| text.contains('@'));
     one!(Email);
@@ -74,28 +81,39 @@ fn a_derived_deserialize_does_not_hide_a_try_from() {
 
 #[test]
 fn a_plain_from_neither_changes_the_value_nor_hides_a_deserialize() {
-    #[derive(LookupScalar)]
+    #[derive(Serialize, LookupScalar)]
     struct Cents(i64);
+    #[derive(LookupScalar)]
+    struct Bare(i64);
     impl From<i64> for Cents {
         fn from(dollars: i64) -> Self {
             Self(dollars * 100)
         }
     }
+    impl From<i64> for Bare {
+        fn from(dollars: i64) -> Self {
+            Self(dollars * 100)
+        }
+    }
     validating_deserialize!(Cents(i64), |cents| *cents >= 0);
-    one!(Cents);
+    {
+        one!(Cents);
+        assert_eq!(echo("7").unwrap(), "7");
+        assert!(echo("-7").is_err());
+    }
+    one!(Bare);
     assert_eq!(echo("7").unwrap(), "7");
-    assert!(echo("-7").is_err());
 }
 
 #[test]
 fn serdes_conversions_run_in_both_directions() {
-    #[derive(Clone, LookupScalar)]
+    #[derive(Clone, Serialize, Deserialize, LookupScalar)]
     #[serde(try_from = "String", into = "String")]
     struct Code(Box<str>);
     impl TryFrom<String> for Code {
-        type Error = ();
-        fn try_from(text: String) -> Result<Self, ()> {
-            text.strip_prefix("c-").map(|code| Self(code.into())).ok_or(())
+        type Error = &'static str;
+        fn try_from(text: String) -> Result<Self, Self::Error> {
+            text.strip_prefix("c-").map(|code| Self(code.into())).ok_or("no prefix")
         }
     }
     impl From<Code> for String {
@@ -111,7 +129,7 @@ fn serdes_conversions_run_in_both_directions() {
 
 #[test]
 fn serdes_from_is_a_way_in() {
-    #[derive(Deserialize, LookupScalar)]
+    #[derive(Serialize, Deserialize, LookupScalar)]
     #[serde(from = "u8")]
     struct Percent(u8);
     impl From<u8> for Percent {
@@ -128,8 +146,8 @@ fn validation_runs_behind_display_and_inside_another_newtype() {
     #[derive(LookupScalar)]
     #[manifest(display)]
     struct Price(Decimal);
-    validating_deserialize!(Price(Decimal), Decimal::is_sign_positive);
-    #[derive(Deserialize, LookupScalar)]
+    validating_try_from!(Price(Decimal), Decimal::is_sign_positive);
+    #[derive(LookupScalar)]
     struct Offer(Price);
     one!(Offer);
     assert_eq!(echo(r#""10.90""#).unwrap(), r#""10.90""#);
@@ -139,16 +157,17 @@ fn validation_runs_behind_display_and_inside_another_newtype() {
 #[test]
 fn a_derived_deserialize_refuses_nothing_and_rounds_nothing() {
     #[derive(Deserialize, LookupScalar)]
-    #[manifest(display)]
+    #[manifest(inner, display)]
     struct Wide(u128);
     #[derive(Deserialize, LookupScalar)]
     struct Ratio(f64);
     #[derive(Deserialize, Serialize, LookupScalar)]
     enum Tier {
-        #[manifest(rename = "gold")]
+        #[serde(rename = "gold")]
         Gold,
     }
     #[derive(Deserialize, LookupScalar)]
+    #[manifest(serde = "string")]
     struct Wanted(Tier);
     #[derive(LookupParams)]
     struct Params {
@@ -193,6 +212,7 @@ fn nutypes_are_validated_and_sanitized() {
 #[test]
 fn a_newtype_may_have_markers_and_generics() {
     #[derive(Deserialize, LookupScalar)]
+    #[manifest(try_from)]
     struct Id<T>(i64, PhantomData<T>);
     impl<T> TryFrom<i64> for Id<T> {
         type Error = ();
@@ -201,6 +221,7 @@ fn a_newtype_may_have_markers_and_generics() {
         }
     }
     #[derive(LookupScalar)]
+    #[manifest(inner)]
     struct Tagged<const TAG: u8, T>(PhantomData<fn() -> T>, T);
     one!(Tagged<1, Id<Self>>);
     assert_eq!(params::<One>(), json!([required("v", "int")]));
@@ -211,10 +232,75 @@ fn a_newtype_may_have_markers_and_generics() {
 #[test]
 fn a_generic_newtype_may_be_display() {
     #[derive(Deserialize, LookupScalar)]
-    #[manifest(display)]
+    #[manifest(inner, display)]
     struct Id<T: ?Sized>(uuid::Uuid, #[serde(skip)] PhantomData<T>);
     one!(Id<str>);
     let id = r#""6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11""#;
     assert_eq!(echo(id).unwrap(), id);
-    assert_eq!(echo(r#""7""#).unwrap_err(), "param `v` must be a string that is a valid `Id`");
+    assert_eq!(echo(r#""7""#).unwrap_err(), "param `v` must be a string that is a valid `Uuid`");
+}
+
+#[test]
+fn a_generic_newtype_runs_impls_that_have_bounds_of_their_own() {
+    #[derive(Serialize, Deserialize, LookupScalar)]
+    #[manifest(serde = "int")]
+    struct Wrapper<T>(T);
+    #[derive(LookupScalar)]
+    #[manifest(try_from)]
+    struct Even<T>(u8, PhantomData<T>);
+    impl<T: Copy> TryFrom<u8> for Even<T> {
+        type Error = ();
+        fn try_from(n: u8) -> Result<Self, ()> {
+            if n.is_multiple_of(2) { Ok(Self(n, PhantomData)) } else { Err(()) }
+        }
+    }
+    {
+        one!(Wrapper<std::num::NonZeroU8>);
+        assert!(echo("1").is_ok() && echo("0").is_err());
+    }
+    one!(Even<char>);
+    assert!(echo("2").is_ok() && echo("1").is_err());
+}
+
+#[test]
+fn a_public_scalar_may_hold_a_private_type_or_name_a_private_adapter() {
+    mod ids {
+        use triggers_core::LookupScalar;
+        use triggers_core::via::{Adapter, FromWire, ToWire};
+
+        #[derive(LookupScalar)]
+        struct Private(u8);
+
+        #[derive(LookupScalar)]
+        #[manifest(inner)]
+        pub struct Id<T>(Private, std::marker::PhantomData<T>);
+
+        struct Same;
+
+        impl Adapter for Same {
+            type Wire = i64;
+        }
+
+        impl FromWire<i64> for Same {
+            fn from_wire(wire: i64) -> Option<i64> {
+                Some(wire)
+            }
+        }
+
+        impl ToWire<i64> for Same {
+            fn to_wire(value: &i64) -> Option<i64> {
+                Some(*value)
+            }
+        }
+
+        #[derive(LookupScalar)]
+        #[manifest(via = Same)]
+        pub struct Count(i64);
+    }
+    {
+        one!(ids::Count);
+        assert_eq!(echo("7").unwrap(), "7");
+    }
+    one!(ids::Id<()>);
+    assert_eq!(echo("7").unwrap(), "7");
 }

@@ -11,23 +11,20 @@ const FIELD_WRITERS: &[&str] = &["with", "serialize_with", "as", "serialize_as",
 const RECORD_READERS: &[&str] = &["from", "try_from", "remote", "transparent"];
 const RECORD_WRITERS: &[&str] = &["into", "remote", "transparent", "tag"];
 
-/// A newtype honours serde's conversions, and an enum cannot.
-const CONVERSIONS: &[&str] = &["from", "try_from", "into"];
+/// With any of these, serde does not write a unit variant or a newtype as the scalar that it holds.
 const SCALAR_CODECS: &[&str] =
     &["remote", "tag", "untagged", "with", "serialize_with", "deserialize_with"];
 
 // Such an option may validate, so no advice here is simply to remove it.
 
-pub fn on_field(options: &Options, directions: &[Direction]) -> Option<Refusal> {
+pub fn on_field(options: &Options, direction: Direction) -> Option<Refusal> {
     if !options.conversion.is_none() {
         return None;
     }
     let fix = "move its conversion and its checks into an adapter, and name that in \
         `#[manifest(via = ..)]`; if it only sends a string through `Display` and `FromStr`, add \
         `#[manifest(display)]`";
-    directions
-        .iter()
-        .find_map(|direction| refuse(options, direction.pick(FIELD_READERS, FIELD_WRITERS), fix))
+    refuse(options, direction.pick(FIELD_READERS, FIELD_WRITERS), fix)
 }
 
 pub fn on_record(options: &Options, direction: Direction) -> Option<Refusal> {
@@ -36,15 +33,24 @@ pub fn on_record(options: &Options, direction: Direction) -> Option<Refusal> {
     refuse(options, direction.pick(RECORD_READERS, RECORD_WRITERS), fix)
 }
 
-const BY_HAND: &str = "in place of this derive, write the conversion as an `impl CustomScalar`";
+const NAME_SERDE: &str = "to travel through its serde impls, give the type \
+    `#[manifest(serde = \"string\")]`, or \"int\", \"double\" or \"bool\"; if it has none, write \
+    the conversion as an `impl CustomScalar`";
 
-pub fn on_newtype(options: &Options) -> Option<Refusal> {
-    refuse(options, SCALAR_CODECS, BY_HAND)
+/// `options` are those of a newtype, an enum or a variant.
+pub fn on_scalar(options: &Options) -> Option<Refusal> {
+    refuse(options, SCALAR_CODECS, NAME_SERDE)
 }
 
-/// `options` are those of an enum, or of one of its variants.
-pub fn on_enum(options: &Options) -> Option<Refusal> {
-    refuse(options, CONVERSIONS, BY_HAND).or_else(|| refuse(options, SCALAR_CODECS, BY_HAND))
+/// An enum that travels by its names or its discriminants would not run serde's conversions.
+pub fn conversion_on_enum(options: &Options, declared: &str) -> Option<Refusal> {
+    let fix = format!("in place of `type`, write `serde = \"{declared}\"`, which runs it");
+    refuse(options, &["from", "try_from", "into"], &fix)
+}
+
+pub fn on_inner_value(options: &Options) -> Option<Refusal> {
+    refuse(options, FIELD_READERS, NAME_SERDE)
+        .or_else(|| refuse(options, FIELD_WRITERS, NAME_SERDE))
 }
 
 fn refuse(options: &Options, names: &[&str], fix: &str) -> Option<Refusal> {

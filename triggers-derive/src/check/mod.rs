@@ -1,21 +1,19 @@
 //! Decides what to refuse.
 //!
-//! What the item's text settles is a [`Refusal`]. What depends on a type is a [`Rule`], which rustc
-//! judges.
+//! What the item's text settles is a [`Refusal`]. What depends on a type is left to rustc, and
+//! `triggers_core::rules` says how.
 
+pub mod advice;
 mod codec;
 mod names;
 mod optional;
 mod record;
 mod scalar;
-mod types;
 
-use proc_macro2::TokenStream;
 pub use record::record;
-pub use scalar::{newtype, variants};
-pub use types::{is_ordinary, of_newtype as newtype_rules};
+pub use scalar::{newtype, other_struct, variants};
 
-use crate::model::{Direction, WireType};
+use crate::model::WireType;
 use crate::refusal::{Place, Refusal};
 
 /// What is to be said about a params or result struct.
@@ -32,37 +30,18 @@ pub struct StructDefault {
     pub fields: Vec<usize>,
 }
 
-/// One trait of `triggers_core::rules`, to be asked of a field's type.
+/// An option that is refused on some types.
 pub struct Rule {
+    /// The refusal, by its name in `triggers_core::rules`.
     pub name: &'static str,
-    /// The trait's type parameter, if it has one.
-    pub argument: Option<TokenStream>,
     pub broken_if: Question,
-    /// What to underline, if not the type.
-    pub place: Option<Place>,
+    /// Where the option is written.
+    pub place: Place,
 }
 
-impl Rule {
-    pub fn new(name: &'static str, broken_if: Question) -> Self {
-        Self { name, argument: None, broken_if, place: None }
-    }
-
-    pub fn at(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
-    }
-}
-
-/// What can be asked of a type. Nearly all are methods of the runtime's `Shape`.
-#[derive(Clone, Copy, PartialEq)]
+/// What can be asked of a field's type.
+#[derive(Clone, Copy)]
 pub enum Question {
-    IsNotFlat,
-    IsDisplayedTime,
-    CannotBeReceived,
-    CannotBeSent,
-    CannotTravel,
-    HidesChecks,
-    /// It is a generic newtype with an impl that its own derive could not see.
-    HidesAnImpl(Direction),
     IsOptional,
     IsRequired,
     CannotTravelAs(WireType),

@@ -13,7 +13,8 @@ const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
 const WHY_SNAKE_CASE: &str =
     "wire names are snake_case (`[a-z][a-z0-9_]*`), so that every SDK declares the same keys";
-const WHY_GO_TAG: &str = "even with `any_case`, a wire name is one that Go's `json` tag could hold";
+const WHY_GO_TAG: &str = "even with `any_case`, a wire name is one that Go's `json` tag could hold: \
+    letters, decimal digits and some ASCII punctuation";
 
 pub struct Names<'a> {
     direction: Direction,
@@ -97,7 +98,10 @@ impl<'a> Names<'a> {
             field.ident.is_some_and(|ident| is_snake_case(&ident.unraw().to_string()));
         let refusal = |place, mut fix: String| {
             if fits_a_go_tag(name) {
-                fix.push_str("; to match a Go tag that exists, add `#[manifest(any_case)]`");
+                fix.push_str(
+                    "; to match a Go tag that exists, add `#[manifest(any_case)]`, and one on the \
+                     struct covers all of its fields",
+                );
             }
             Refusal::new("wire_name_case", place, &problem, fix)
         };

@@ -11,7 +11,7 @@ use crate::spelling;
 /// A param that is an `Option` has its error already, so these are asked only of the rest.
 pub fn param(field: &Field) -> Option<Rule> {
     let (_, place) = field.options.find(&["default", "skip_serializing_if"])?;
-    let rule = Rule::new("AlwaysGiven", Question::IsRequired).at(place);
+    let rule = Rule { name: "AlwaysGiven", broken_if: Question::IsRequired, place };
     field.options.required.is_none().then_some(rule)
 }
 
@@ -33,7 +33,7 @@ pub fn params_default(container: &Container, fields: &[&Field]) -> Option<Refusa
 pub fn result(field: &Field) -> impl Iterator<Item = Rule> {
     let options = &field.options;
     let (omitted, default) = (options.place("skip_serializing_if"), options.place("default"));
-    let rule = |name, question, place| Some(Rule::new(name, question).at(place));
+    let rule = |name, broken_if, place| Some(Rule { name, broken_if, place });
 
     let unless_option = match (omitted, default) {
         (Some(place), _) => rule("AlwaysSent", Question::IsRequired, place),

@@ -1,8 +1,8 @@
 //! The rules for a params or result struct.
 
 use super::names::Names;
-use super::{Findings, codec, optional, types};
-use crate::model::{Container, Direction, Field};
+use super::{Findings, Question, Rule, codec, optional};
+use crate::model::{Container, Direction, Field, WireType};
 use crate::refusal::{Place, Refusal};
 
 /// Checks the `fields` that are left after skips.
@@ -24,7 +24,7 @@ pub fn record(container: &Container, fields: &[&Field], direction: Direction) ->
     for field in fields {
         // With an option that cannot be honoured, the field's name and type say little.
         let refusal = (field.options.malformed.clone())
-            .or_else(|| codec::on_field(&field.options, &[direction]))
+            .or_else(|| codec::on_field(&field.options, direction))
             .or_else(|| flatten(field));
         if let Some(refusal) = refusal {
             refusals.push(refusal);
@@ -32,7 +32,7 @@ pub fn record(container: &Container, fields: &[&Field], direction: Direction) ->
             continue;
         }
         refusals.extend(names.check(field));
-        let mut own = types::of_field(field, direction, container.options.callable);
+        let mut own = Vec::from_iter(type_override(field));
         match direction {
             Direction::Params => own.extend(optional::param(field)),
             Direction::Result => own.extend(optional::result(field)),
@@ -41,6 +41,16 @@ pub fn record(container: &Container, fields: &[&Field], direction: Direction) ->
     }
     refusals.extend(names.finish());
     Findings { refusals, rules, struct_default }
+}
+
+fn type_override(field: &Field) -> Option<Rule> {
+    let (declared, place) = field.options.declared?;
+    let name = match declared {
+        WireType::Int | WireType::Double => "TravelsAsNumber",
+        WireType::Bool => "TravelsAsBool",
+        WireType::String => "TravelsAsString",
+    };
+    Some(Rule { name, broken_if: Question::CannotTravelAs(declared), place })
 }
 
 fn flatten(field: &Field) -> Option<Refusal> {

@@ -1,10 +1,11 @@
 //! Writes the generated code, which is data and calls: the logic lives once, in `triggers-core`.
 
+mod enums;
+mod judge;
 mod newtype;
 mod paths;
 mod record;
-mod rules;
-mod unit_enum;
+mod scalar;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,11 +16,15 @@ use crate::model::{Body, Container, Derive};
 use crate::refusal::Refusal;
 use crate::{check, parse};
 
-pub fn derive(input: &DeriveInput, derive: Derive) -> TokenStream {
-    let container = parse::container(input, derive);
+pub fn derive(mut input: DeriveInput, derive: Derive) -> TokenStream {
+    if derive == Derive::Scalar {
+        // Its route is chosen outside any impl, where `Self` has no meaning.
+        serde_derive_internals::replace_receiver(&mut input);
+    }
+    let container = parse::container(&input, derive);
     let paths = Paths::new(container.options.krate.as_ref(), derive);
     let refuse = |refusals: &[Refusal]| stand_in(&paths, &container, derive, refusals);
-    let items = match parse::body(input, derive, &container) {
+    let items = match parse::body(&input, derive, &container) {
         Ok(Body::Record(direction, fields)) => {
             record::expand(&paths, &container, &fields, direction)
         }
@@ -27,16 +32,23 @@ pub fn derive(input: &DeriveInput, derive: Derive) -> TokenStream {
             None => newtype::expand(&paths, &container, &newtype),
             Some(refusal) => refuse(&[refusal]),
         },
+        Ok(Body::OtherStruct(place)) => match check::other_struct(&container, place) {
+            None => scalar::Scalar::of_any_shape(&container, place, "OneValue")
+                .expand(&paths, &container),
+            Some(refusal) => refuse(&[refusal]),
+        },
         Ok(Body::Enum(variants)) => match &check::variants(&container, &variants)[..] {
-            [] => unit_enum::expand(&paths, &container, &variants),
+            [] => enums::expand(&paths, &container, &variants),
             refusals => refuse(refusals),
         },
         Err(refusal) => refuse(&[refusal]),
     };
-    let private = &paths.private;
+    let krate = &paths.krate;
+    let allow = container.allows_deprecated.then(|| quote!(#[allow(deprecated)]));
     quote! {
+        #allow
         const _: () = {
-            use #private::prelude::*;
+            use #krate::__private::prelude::*;
             #items
         };
     }
@@ -49,24 +61,12 @@ fn stand_in(
     derive: Derive,
     refusals: &[Refusal],
 ) -> TokenStream {
-    let Paths { krate, private, derived_trait, .. } = paths;
-    let ident = container.ident;
-    let (generics, arguments, where_clause) = container.generics.split_for_impl();
-    let bounds = where_clause.into_iter().flat_map(|clause| &clause.predicates);
-    // `for<..>` defers a bound that the item may not meet.
-    let for_item = quote! {
-        for #ident #arguments where #(#bounds,)* for<'__any> Self: ::core::marker::Sized + 'static
-    };
     let Derive::Record(direction) = derive else {
-        return quote! {
-            #(#refusals)*
-            impl #generics #derived_trait #for_item {
-                type __Limits = #private::Limits;
-
-                const __CODEC: #private::Codec<Self> = #private::Codec::EXCUSED;
-            }
-        };
+        let impls = scalar::Scalar::stand_in().expand(paths, container);
+        return quote!(#(#refusals)* #impls);
     };
+    let Paths { krate, derived_trait, .. } = paths;
+    let (generics, for_item) = paths::impl_parts(container);
     let record::Halves { answering, calling_trait, calling } =
         record::Halves::stand_in(paths, direction);
     let callable = container

@@ -1,325 +1,187 @@
-//! `LookupScalar` on a newtype, which travels as the type inside it and is built by its own
-//! constructors.
+//! `LookupScalar` on a struct that holds one value.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
-use syn::{Index, Type};
+use syn::Type;
 
-use super::{Paths, rules};
-use crate::check::{self, Question, Rule};
-use crate::model::{Container, Conversion, Direction, Newtype};
+use super::Paths;
+use super::judge::Judged;
+use super::scalar::{Choice, Scalar, Value};
+use crate::model::{Build, Container, Conversion, Newtype};
+use crate::refusal::Place;
 use crate::spelling;
 
 pub fn expand(paths: &Paths, container: &Container, newtype: &Newtype) -> TokenStream {
-    let Paths { private, derived_trait, input, output, .. } = paths;
-    let scalar = Scalar::new(paths, container, newtype);
-    let (inner, generics) = (scalar.inner, container.generics.split_for_impl().0);
-    let for_newtype = scalar.for_newtype();
-
-    let values = (0..newtype.fields.len()).map(|position| match position == newtype.position {
-        true => quote!(#input),
-        false => quote!(::core::marker::PhantomData),
-    });
-    let (inner_codec, constructors, sent) =
-        (scalar.inner_codec(), scalar.constructors(), scalar.sent());
-    let mut items = quote! {
-        #[automatically_derived]
-        impl #generics #private::Newtype<#inner> #for_newtype {
-            const INNER: #private::Codec<#inner> = #inner_codec;
-            const CONSTRUCTORS: #private::Constructors<Self, #inner> = #constructors;
-
-            fn wrap(#input: #inner) -> Self {
-                Self(#(#values),*)
-            }
-
-            fn write(&self, #output: #private::Output<'_, '_>) -> #private::Sent {
-                <Self as #private::Newtype<#inner>>::INNER.write(&#sent, #output)
-            }
-        }
+    let (options, value) = (&container.options, newtype.value());
+    let is_generic = !container.generics.params.is_empty();
+    // `display` on the struct means its own impls. If it has none, it means those of the value.
+    let is_display = options.conversion.is_display()
+        && value.options.conversion.is_none()
+        && options.build.is_none();
+    let conversion = match &value.options.conversion {
+        Conversion::None => &options.conversion,
+        own => own,
     };
+    let inner = Inner { container, newtype, judged: Judged { ty: value.ty, conversion } };
 
-    let (mut codec, limits) = (scalar.codec(), scalar.limits());
-    let (asked, is_broken): (Vec<_>, Vec<_>) =
-        scalar.checks().into_iter().map(|check| (check.asked, check.is_broken)).unzip();
-    if !asked.is_empty() {
-        // The rule's error is then the only one, wherever the newtype is used.
-        codec = quote!(if #(#is_broken)||* { #private::Codec::EXCUSED } else { #codec });
-        items.extend(quote!(const _: () = { let _ = [#(#asked),*]; };));
+    let is_serde = matches!(options.conversion, Conversion::Serde(_));
+    let mut scalar = if is_serde || (is_display && is_generic) {
+        Scalar::of_any_shape(container, Place::of(container.ident), "OneValue")
+    } else {
+        let mut scalar = match options.build {
+            Some(build) => inner.named(paths, build),
+            None => inner.chosen(is_display),
+        };
+        scalar.value = Some(inner.value(paths));
+        scalar
+    };
+    if (is_serde || is_display) && !spelling::is_standard_scalar(value.ty) {
+        let (ty, whole) = (value.ty, &scalar.whole);
+        let probe = quote!(__rules::Probe::<Self, #whole>);
+        let inner_values = quote!(__rules::Probe::<#ty>::VALUES);
+        scalar.list_values(
+            &quote!(__codec::values_through(#inner_values?(), #probe::READER, #probe::WRITER)),
+        );
     }
-    items.extend(quote! {
-        #[automatically_derived]
-        impl #generics #derived_trait #for_newtype {
-            type __Limits = #limits;
-
-            const __CODEC: #private::Codec<Self> = #codec;
-        }
-    });
-    if scalar.is_generic() {
-        let seen = scalar.what_was_seen();
-        items.extend(quote! {
-            #[automatically_derived]
-            impl #generics #private::GenericNewtype #for_newtype { #seen }
-        });
-    }
-    items
+    scalar.expand(paths, container)
 }
 
-struct Scalar<'a> {
-    paths: &'a Paths,
+/// A newtype that may travel as the value inside it.
+struct Inner<'a> {
     container: &'a Container<'a>,
     newtype: &'a Newtype<'a>,
-    name: String,
-    inner: &'a Type,
-    conversion: &'a Conversion,
-    /// What serde's `try_from` or `from` names.
-    source: Route<'a>,
-    /// What serde's `into` names.
-    target: Route<'a>,
+    judged: Judged<'a>,
 }
 
-/// The type that serde converts a newtype through, in one direction.
-#[derive(Clone, Copy)]
-enum Route<'a> {
-    None,
-    Inner,
-    Other(&'a Type),
-}
-
-struct Check {
-    asked: TokenStream,
-    is_broken: TokenStream,
-}
-
-impl<'a> Scalar<'a> {
-    fn new(paths: &'a Paths, container: &'a Container, newtype: &'a Newtype) -> Self {
-        let (inner, serde) = (newtype.value().ty, &container.serde);
-        let route = |ty| match ty {
-            None => Route::None,
-            Some(ty) if spelling::are_same(ty, inner) => Route::Inner,
-            Some(ty) => Route::Other(ty),
-        };
-        Self {
-            paths,
-            container,
-            newtype,
-            name: container.ident.unraw().to_string(),
-            inner,
-            conversion: newtype.conversion(container),
-            source: route(serde.type_try_from().or(serde.type_from())),
-            target: route(serde.type_into()),
-        }
-    }
-
-    fn is_generic(&self) -> bool {
-        !self.container.generics.params.is_empty()
-    }
-
-    fn has_generic_inner(&self) -> bool {
-        spelling::mentions_a_parameter(self.inner, self.container.generics)
-    }
-
-    /// `for Newtype<..> where ..`, with the bounds that a generic newtype needs.
-    fn for_newtype(&self) -> TokenStream {
-        let (krate, ident, inner) = (&self.paths.krate, self.container.ident, self.inner);
-        if !self.is_generic() {
-            return quote!(for #ident);
-        }
-        let (_, arguments, where_clause) = self.container.generics.split_for_impl();
-        let own = where_clause.into_iter().flat_map(|clause| &clause.predicates);
-        let mut bounds = quote!(#(#own,)* Self: 'static,);
-        if self.has_generic_inner() {
-            bounds.extend(match self.conversion {
-                Conversion::None => quote!(#inner: #krate::LookupScalar,),
-                Conversion::Display => {
-                    quote!(#inner: ::core::str::FromStr + ::core::fmt::Display + 'static,)
-                }
-                Conversion::Via(adapter) => quote! {
-                    #inner: 'static,
-                    #adapter: #krate::via::FromWire<#inner> + #krate::via::ToWire<#inner>,
-                },
-            });
-        }
-        if let Route::Inner = self.source {
-            bounds.extend(quote!(Self: ::core::convert::TryFrom<#inner>,));
-        }
-        if let Route::Inner = self.target {
-            bounds.extend(quote!(Self: ::core::clone::Clone + ::core::convert::Into<#inner>,));
-        }
-        quote!(for #ident #arguments where #bounds)
-    }
-
-    /// The inner type's codec, as an expression that compiles whatever that type is.
-    fn inner_codec(&self) -> TokenStream {
-        let (private, inner) = (&self.paths.private, self.inner);
-        let probe = quote!(#private::Probe::<#inner>);
-        let Some(converter) = self.paths.converter(self.conversion) else {
-            let hides_a_way_in = self.paths.hides_an_impl(inner, Direction::Params);
-            return quote!(#probe::CODEC.hiding_checks(#hides_a_way_in));
-        };
-        let codec = self.paths.converted(inner, &converter);
-        if !self.conversion.is_display() {
-            return codec;
-        }
-        let name = &self.name;
-        let is_time =
-            if spelling::is_zoneless_time(inner) { quote!(true) } else { quote!(#probe::IS_TIME) };
-        quote!(#codec.judged_by(#name).unless_time(#is_time))
-    }
-
-    /// Whether the newtype's `Deserialize`, if it has one, may hold checks that nothing else runs.
-    fn consults_deserialize(&self) -> bool {
-        let value = &self.newtype.value().options;
-        matches!(self.source, Route::None)
-            && !self.container.serde.transparent()
-            && value.find(&["with", "deserialize_with", "as", "deserialize_as"]).is_none()
-    }
-
-    fn constructors(&self) -> TokenStream {
-        let Paths { private, input, .. } = self.paths;
-        let (name, inner) = (&self.name, self.inner);
-        let (some, none) =
-            (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
-        let with = quote!(#private::With::<Self, #inner>);
-        let try_from = match self.source {
-            Route::Inner => quote! {
-                try_from: #some(|#input| {
-                    <Self as ::core::convert::TryFrom<#inner>>::try_from(#input).ok()
-                }),
-                is_from: false,
+impl Inner<'_> {
+    fn value(&self, paths: &Paths) -> Value {
+        let (input, member) = (&paths.input, &self.newtype.value().member);
+        let others = self.newtype.fields.iter().map(|field| &field.member);
+        let markers = others.filter(|&other| other != member);
+        Value {
+            ty: self.judged.ty.to_token_stream(),
+            wrapped: quote!(Self { #member: #input, #(#markers: ::core::marker::PhantomData,)* }),
+            // A packed struct's field cannot be borrowed, only copied.
+            unwrapped: match self.container.serde.is_packed() {
+                true => quote!({ self.#member }),
+                false => quote!(self.#member),
             },
-            _ => quote!(try_from: #with::TRY_FROM, is_from: #with::IS_FROM,),
+        }
+    }
+
+    fn ask_of_value(&self) -> TokenStream {
+        self.judged.ask(&quote!(__CHOICE.of_value))
+    }
+
+    fn computed(&self, choice: TokenStream) -> Choice {
+        let mut choice = Choice::computed(self.container, Place::of(self.container.ident), choice);
+        if let Choice::Computed { questions, .. } = &mut choice {
+            questions.push(self.ask_of_value());
+        }
+        choice
+    }
+
+    /// For `inner` or `try_from`. A constant cannot name a generic parameter, so what depends on
+    /// one is judged where the newtype is used.
+    fn named(&self, paths: &Paths, build: Build) -> Scalar {
+        let (ident, generics, ty) = (self.container.ident, self.container.generics, self.judged.ty);
+        let (inside, facts) = (self.judged.route(), self.judged.facts_as_inner_value());
+        let route = match build {
+            Build::Inner => quote!(__rules::INNER),
+            Build::TryFrom => quote!(__rules::TRY_FROM),
         };
-        let deserialize = match self.consults_deserialize() {
-            true => quote!(#private::Probe::<Self>::DESERIALIZE),
-            false => none.clone(),
+        if spelling::mentions_a_parameter(&quote!(#ty #inside), generics) {
+            let mut scalar = Scalar::new(quote!(()), inside, Choice::Known(route));
+            let derived_trait = &paths.derived_trait;
+            scalar
+                .bounds
+                .extend(self.judged.conversion.is_none().then(|| quote!(#ty: #derived_trait)));
+            return scalar;
+        }
+        let has_impl = match build {
+            Build::TryFrom if generics.params.is_empty() => {
+                quote!(__rules::Probe::<#ident, #ty>::HAS_TRY_FROM)
+            }
+            _ => quote!(true),
         };
-        let list = if self.newtype.fields.len() == 1 {
-            none
-        } else {
-            let fields = self.newtype.fields.iter().enumerate();
-            let items = fields
-                .filter(|(_, field)| !field.serde.skip_deserializing())
-                .map(|(position, _)| position == self.newtype.position);
-            quote!(#some(&[#(#items),*]))
+        let choice =
+            quote!(__rules::Choice::named(#route, #has_impl, __rules::HasTryFrom).holding(#facts));
+        let choice = match generics.params.is_empty() {
+            true => self.computed(choice),
+            false => Choice::Computed { choice, questions: vec![self.ask_of_value()] },
         };
-        quote! {
-            #private::Constructors {
-                name: #name,
-                #try_from
-                deserialize: #deserialize,
-                serialize: #private::Probe::<#inner>::SERIALIZE,
-                to_value: #private::Probe::<#inner>::TO_VALUE,
-                list: #list,
+        Scalar::new(quote!(()), inside, choice)
+    }
+
+    /// For a newtype that names no route, or only `display`.
+    fn chosen(&self, is_display: bool) -> Scalar {
+        let (ident, ty, serde) = (self.container.ident, self.judged.ty, &self.container.serde);
+        let probe = |with: TokenStream| quote!(__rules::Probe::<#ident, #with>);
+        let (text, inner) = (probe(quote!(__rules::Text)), probe(quote!(#ty)));
+        let [borrowed, owned] =
+            [quote!(&::core::primitive::str), quote!(__codec::String)].map(probe);
+
+        let facts = self.judged.facts_as_inner_value();
+        let is_converted = !self.judged.conversion.is_none();
+        let has_own_format = match is_display {
+            true => quote!(#text::READS | #text::WRITES),
+            false => quote!(false),
+        };
+        let parses_text = match is_converted && !is_display {
+            true => quote!(false),
+            false => quote! {
+                #text::READS
+                    | (#borrowed::HAS_TRY_FROM & !#borrowed::HAS_FROM)
+                    | (#owned::HAS_TRY_FROM & !#owned::HAS_FROM)
+            },
+        };
+        let conversions = self.conversions();
+        let deserializes_by_try_from = serde.type_try_from().is_some();
+        let has_markers = self.newtype.fields.len() > 1;
+        let may_be_an_object = self.newtype.value().ident.is_some()
+            && !serde.transparent()
+            && serde.type_into().is_none();
+        let choice = self.computed(quote! {
+            __rules::Newtype {
+                value: #facts,
+                is_converted: #is_converted,
+                has_own_format: #has_own_format,
+                serializes: #inner::SERIALIZES,
+                deserializes: #inner::DESERIALIZES,
+                conversions: #conversions,
+                deserializes_by_try_from: #deserializes_by_try_from,
+                has_markers: #has_markers,
+                may_be_an_object: #may_be_an_object,
+                has_try_from: #inner::HAS_TRY_FROM,
+                has_from: #inner::HAS_FROM,
+                parses_text: #parses_text,
                 module: ::core::module_path!(),
             }
-        }
-    }
-
-    /// The inner value that is sent for `self`.
-    fn sent(&self) -> TokenStream {
-        let (inner, position) = (self.inner, Index::from(self.newtype.position));
-        match self.target {
-            Route::Inner => quote! {
-                <Self as ::core::convert::Into<#inner>>::into(::core::clone::Clone::clone(self))
-            },
-            // A packed struct's field cannot be borrowed, only copied.
-            _ if self.container.serde.is_packed() => quote!({ self.#position }),
-            _ => quote!(self.#position),
-        }
-    }
-
-    /// The half of a codec that converts `newtype` through `other`, if it can.
-    fn through(&self, newtype: &dyn ToTokens, other: &Type, half: &TokenStream) -> TokenStream {
-        let private = &self.paths.private;
-        quote!(#private::With::<#newtype, #private::SerdeAs<#other>>::#half)
-    }
-
-    fn codec(&self) -> TokenStream {
-        let (private, inner, name) = (&self.paths.private, self.inner, &self.name);
-        let mut codec = quote!(#private::Codec::newtype::<#inner>());
-        if let Route::Other(source) = self.source {
-            let reader = self.through(&quote!(Self), source, &quote!(READER));
-            codec.extend(quote!(.reading_as(#reader).judged_by(#name)));
-        }
-        if let Route::Other(target) = self.target {
-            let writer = self.through(&quote!(Self), target, &quote!(WRITER));
-            codec.extend(quote!(.writing_as(#writer)));
-        }
-        if !self.newtype.prefers_own_format(self.container) {
-            return codec;
-        }
-        let own_format = self.paths.own_format(&quote!(Self), name);
-        quote!(#own_format.or(#codec))
-    }
-
-    /// A constant in a type cannot name a generic parameter, so a generic newtype goes by its inner
-    /// type where it can, and otherwise is judged where it is used.
-    fn limits(&self) -> TokenStream {
-        let Paths { private, derived_trait, .. } = self.paths;
-        let (ident, inner) = (self.container.ident, self.inner);
-        if !self.is_generic() {
-            self.paths.limits_of(&quote!(<#ident as #derived_trait>::__CODEC))
-        } else if self.has_generic_inner() && self.conversion.is_none() {
-            quote!(<#inner as #derived_trait>::__Limits)
-        } else if self.has_generic_inner() || self.newtype.prefers_own_format(self.container) {
-            quote!(#private::Limits)
-        } else {
-            self.paths.limits_of(&self.inner_codec())
-        }
-    }
-
-    /// The rules that can be asked here. Those that would have to name a generic parameter cannot,
-    /// and such a newtype is judged where it is used.
-    fn checks(&self) -> Vec<Check> {
-        let (paths, private, ident) = (self.paths, &self.paths.private, self.container.ident);
-        let prefers_own_format = self.newtype.prefers_own_format(self.container);
-        if self.has_generic_inner() || (self.is_generic() && prefers_own_format) {
-            return Vec::new();
-        }
-        let shape_of = |codec: TokenStream| quote!(#private::Shape::to_judge(#codec));
-        let unless_own_format = prefers_own_format.then(|| {
-            let own_format = shape_of(paths.own_format(ident, ""));
-            quote!(!#own_format.travels() &&)
+            .choose()
         });
-        let check = |rule: &Rule, is_broken: TokenStream| {
-            let is_broken = quote!(#unless_own_format #is_broken);
-            Check { asked: rules::ask(paths, rule, self.inner, 0, &is_broken), is_broken }
-        };
-
-        let shape = shape_of(self.inner_codec());
-        let mut checks = Vec::new();
-        for rule in check::newtype_rules(self.inner, self.conversion) {
-            checks.push(check(&rule, rules::is_broken(paths, rule.broken_if, self.inner, &shape)));
+        if is_display {
+            return Scalar::new(quote!(__rules::Text), self.judged.route(), choice);
         }
-        // Both options nearly always name one type, and then rustc merges their errors.
-        for (route, half) in [(self.source, quote!(READER)), (self.target, quote!(WRITER))] {
-            let (Route::Other(other), false) = (route, self.is_generic()) else { continue };
-            let half = self.through(ident, other, &half);
-            let theirs =
-                shape_of(quote!(#private::Codec::from_halves(#half, ::core::option::Option::None)));
-            let rule = Rule::new("SameWireAs", Question::CannotTravel);
-            let rule = Rule { argument: Some(other.to_token_stream()), ..rule };
-            checks.push(check(&rule, quote!(#shape.disagrees_with(&#theirs))));
-        }
-        checks
+        let mut scalar = Scalar::new(quote!(__rules::Serde<#ty>), self.judged.route(), choice);
+        scalar.ask_what_it_wants();
+        scalar
     }
 
-    /// The items of `GenericNewtype`.
-    fn what_was_seen(&self) -> TokenStream {
-        let (private, inner) = (&self.paths.private, self.inner);
-        let constructors = quote!(<Self as #private::Newtype<#inner>>::CONSTRUCTORS);
-        let consults_deserialize = self.consults_deserialize();
-        let prefers_own_format = self.newtype.prefers_own_format(self.container);
-        let bool = quote!(::core::primitive::bool);
-        quote! {
-            type Inner = #inner;
-
-            const MISSES_DESERIALIZE: #bool =
-                    #consults_deserialize & #constructors.deserialize.is_none();
-            const MISSES_TRY_FROM: #bool = #constructors.try_from.is_none();
-            const MISSES_FROM_STR: #bool = #prefers_own_format & !#private::Probe::<Self>::PARSES;
-            const MISSES_DISPLAY: #bool = #prefers_own_format & !#private::Probe::<Self>::DISPLAYS;
+    fn conversions(&self) -> TokenStream {
+        let (serde, inner) = (&self.container.serde, self.judged.ty);
+        let facts = |ty: Option<&Type>| {
+            let (ty, conversion) = (ty.unwrap_or(inner), &Conversion::None);
+            Judged { ty, conversion }.facts_as_inner_value()
+        };
+        match (serde.type_try_from(), serde.type_from(), serde.type_into()) {
+            (None, None, None) => quote!(__rules::Conversions::None),
+            (Some(source), None, None) if spelling::are_same(source, inner) => {
+                quote!(__rules::Conversions::TryFromInner)
+            }
+            (try_from, from, into) => {
+                let (source, target) = (facts(try_from.or(from)), facts(into));
+                quote!(__rules::Conversions::Through([#source, #target]))
+            }
         }
     }
 }

@@ -1,15 +1,15 @@
 //! `LookupParams` and `LookupResult`: one list of fields, which is the declaration and which the
 //! codec walks.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::Index;
 
-use super::{Paths, rules};
+use super::Paths;
+use super::judge::{self, Judged, Role};
 use crate::check::{self, Findings, Question, Rule, StructDefault};
-use crate::model::{Container, Direction, Field};
-use crate::refusal::Place;
+use crate::model::{Container, Conversion, Direction, Field};
 use crate::spelling;
 
 pub fn expand(
@@ -74,30 +74,34 @@ impl Halves {
         answer: &TokenStream,
         call: &TokenStream,
     ) -> Self {
-        let Paths { krate, private, .. } = paths;
+        let krate = &paths.krate;
         match direction {
             Direction::Params => Self {
                 answering: quote! {
-                        #[inline]
-                fn from_request(#body: &#private::Body) -> #private::Decoded<Self> { #answer }
-                    },
+                    #[inline]
+                    fn from_request(#body: &__codec::Body) -> __codec::Decoded<Self> { #answer }
+                },
                 calling_trait: quote!(#krate::CallableParams),
                 calling: quote! {
-                    #[inline] fn to_request(&self) -> #private::Called<#private::Request> { #call }
+                    #[inline] fn to_request(&self) -> __codec::Called<__codec::Request> { #call }
                 },
             },
             Direction::Result => Self {
-                answering: quote!(#[inline] fn to_reply(&self) -> #private::Encoded { #answer }),
+                answering: quote!(#[inline] fn to_reply(&self) -> __codec::Encoded { #answer }),
                 calling_trait: quote!(#krate::CallableResult),
                 calling: quote! {
                     #[inline]
                     fn from_reply(
-                        #body: &#private::Body,
-                    ) -> #private::Called<::core::option::Option<Self>> { #call }
+                        #body: &__codec::Body,
+                    ) -> __codec::Called<::core::option::Option<Self>> { #call }
                 },
             },
         }
     }
+}
+
+fn judged<'a>(field: &'a Field) -> Judged<'a> {
+    Judged { ty: field.ty, conversion: &field.options.conversion }
 }
 
 struct Record<'a> {
@@ -109,107 +113,76 @@ struct Record<'a> {
 }
 
 impl Record<'_> {
-    /// The value of `FIELDS`, and before it the rules. rustc checks the types in a constant's body
-    /// even if the struct is never used, and the body of an impl's constant may say `Self`.
+    /// The value of `FIELDS`, and before it the rules for options. rustc checks the types in a
+    /// constant's body even if the struct is never used.
     fn table(&self, findings: &Findings) -> TokenStream {
         let (mut names, mut shapes, mut checks) = (Vec::new(), Vec::new(), Vec::new());
         for (position, (field, rules)) in self.fields.iter().zip(&findings.rules).enumerate() {
             // A field that is refused outright is left out, since no codec is written.
             let Some(rules) = rules else { continue };
             names.push(field.wire_name(self.direction));
-            shapes.push(self.declared_shape(field, position));
+            shapes.push(self.shape(field, position));
             checks.extend(rules.iter().map(|rule| self.ask(rule, field, position)));
         }
         checks.extend(findings.struct_default.as_ref().map(|found| self.ask_of_default(found)));
 
-        let (private, are_params) = (&self.paths.private, self.direction == Direction::Params);
-        let fields = quote!(&#private::declare(#are_params, [#(#names),*], [#(#shapes),*]));
+        let fields = quote!(&__codec::declare([#(#names),*], [#(#shapes),*]));
         if checks.is_empty() { fields } else { quote!({ let _ = [#(#checks),*]; #fields }) }
     }
 
-    /// The `&'static Shape` of a field, with its options applied.
-    fn declared_shape(&self, field: &Field, position: usize) -> TokenStream {
-        let (krate, ty, spelt) = (&self.paths.krate, field.ty, spelling::without_option(field.ty));
-        let mut shape = if spelling::is_standard_scalar(self.direction.pick(ty, spelt))
-            && check::is_ordinary(field)
-        {
-            // Most fields are of this kind, and asking for their role would take twice as long.
-            quote!(<#ty as #krate::rules::Flat<0>>::SHAPE)
-        } else if check::is_ordinary(field) {
-            let role = match (self.direction, self.container.options.callable) {
-                (Direction::Params, false) => "Param",
-                (Direction::Params, true) => "CallableParam",
-                (Direction::Result, false) => "ResultField",
-                (Direction::Result, true) => "CallableResultField",
-            };
-            let role = Ident::new(role, Span::call_site());
-            let position = Literal::usize_unsuffixed(position);
-            let hides_an_impl = self.paths.hides_an_impl(spelt, self.direction);
-            // rustc reports a failure at the type, and again at the whole path. With one span for
-            // both, the two errors are the same, and it shows one.
-            let place = Place::of(ty);
-            let opening = quote_spanned!(place.first=> <);
-            let closing = quote_spanned!(place.last=> ::Column);
-            let column = quote!(#opening #ty as #krate::rules::#role<#position>> #closing);
-            quote!(<#column>::SHAPE.unless_hiding(#hides_an_impl))
-        } else {
-            let shape = self.shape(field);
-            quote!(const { &#shape })
-        };
-        if let Some((declared, _)) = field.options.declared {
-            let declared = self.paths.field_type(declared);
-            shape = quote!(const { &#shape.declared_as(#declared) });
+    fn role(&self) -> Role {
+        match self.container.options.callable {
+            false => self.direction.pick(Role::Param, Role::ResultField),
+            true => self.direction.pick(Role::CallableParam, Role::CallableResultField),
         }
-        shape
     }
 
-    /// A field's `Shape`, as an expression that compiles whatever its type is.
-    fn shape(&self, field: &Field) -> TokenStream {
-        let (private, ty) = (&self.paths.private, field.ty);
-        let probe = quote!(#private::Probe::<#ty>);
-        let Some(converter) = self.paths.converter(&field.options.conversion) else {
-            return quote!(#probe::SHAPE);
-        };
-        let (inside, whole) = (
-            quote!(#private::Inside::<#ty, #converter>),
-            quote!(#private::With::<#ty, #converter>),
-        );
-        let mut shape = quote! {
-            #private::Shape::from_halves(
-                [#inside::READING, #whole::READING],
-                [#inside::WRITING, #whole::WRITING],
-            )
-        };
-        if field.options.conversion.is_display() {
-            let name = spelling::last_name(spelling::without_option(ty));
-            shape.extend(name.map(|name| quote!(.judged_by(#name))));
-            shape.extend(if spelling::is_zoneless_time(ty) {
-                quote!(.unless_time(true))
-            } else {
-                quote!(.unless_time(#probe::IS_TIME || #inside::IS_TIME))
-            });
+    /// Judges a field's type, and gives its `&'static Shape` with its options applied.
+    fn shape(&self, field: &Field, position: usize) -> TokenStream {
+        let (judged, ty) = (judged(field), field.ty);
+        let shape = judged.shape(self.role(), position);
+
+        let mut changes = TokenStream::new();
+        if let Some((declared, _)) = field.options.declared {
+            let declared = self.paths.field_type(declared);
+            changes.extend(quote!(.declared_as(#declared)));
         }
-        quote!(#shape.unless_nested(#probe::IS_NESTED))
+        if let Conversion::Serde(_) = field.options.conversion {
+            let (value, route) = (spelling::without_option(ty), judged.route());
+            let probe = quote!(__rules::Probe::<#value, #route>);
+            let values = self.direction.pick(quote!(ACCEPTED), quote!(VALUES));
+            changes.extend(quote!(.with(#probe::#values, #probe::WANTED)));
+        }
+        if changes.is_empty() { shape } else { quote!(const { &#shape #changes }) }
+    }
+
+    fn answer(&self, question: Question, field: &Field) -> TokenStream {
+        let facts = judged(field).facts(self.role(), None);
+        match question {
+            Question::IsOptional => quote!(#facts.is_optional()),
+            Question::IsRequired => quote!(#facts.is_required()),
+            Question::CannotTravelAs(declared) => {
+                let declared = self.paths.field_type(declared);
+                quote!(#facts.cannot_travel_as(#declared))
+            }
+        }
     }
 
     fn ask(&self, rule: &Rule, field: &Field, position: usize) -> TokenStream {
-        let ty = spelling::without_option(field.ty);
-        let is_broken = rules::is_broken(self.paths, rule.broken_if, ty, &self.shape(field));
-        rules::ask(self.paths, rule, field.ty, position, &is_broken)
+        let verdict = judge::refuse_if(&self.answer(rule.broken_if, field), rule.name);
+        judge::ask(field.ty, rule.place, position, &verdict)
     }
 
     fn ask_of_default(&self, found: &StructDefault) -> TokenStream {
-        let rule = Rule::new("NoDefaults", Question::IsRequired).at(found.place);
-        let each_field = found.fields.iter().map(|&position| {
-            let field = self.fields[position];
-            rules::is_broken(self.paths, rule.broken_if, field.ty, &self.shape(field))
-        });
-        rules::ask(self.paths, &rule, self.container.ident, 0, &quote!(#(#each_field)||*))
+        let fields = found.fields.iter().map(|&position| self.fields[position]);
+        let each_field = fields.map(|field| self.answer(Question::IsRequired, field));
+        let verdict = judge::refuse_if(&quote!(#(#each_field)||*), "NoDefaults");
+        judge::ask(self.container.ident, found.place, 0, &verdict)
     }
 
     fn halves(&self) -> Halves {
         let input = &self.paths.input;
-        let (ok, some) = (quote!(::core::result::Result::Ok), quote!(::core::option::Option::Some));
+        let (ok, some) = (quote!(__codec::Ok), quote!(__codec::Some));
         let is_callable = self.container.options.callable;
         let mut call = TokenStream::new();
         let answer = match self.direction {
@@ -225,7 +198,7 @@ impl Record<'_> {
                     let value = self.construct();
                     let arms = quote! {
                         #ok(true) => #ok(#some(#value)),
-                        #ok(false) => #ok(::core::option::Option::None),
+                        #ok(false) => #ok(__codec::None),
                     };
                     call = self.decode(&quote!(decode_reply), &arms);
                 }
@@ -241,56 +214,70 @@ impl Record<'_> {
 
     /// Calls `function` of the runtime on a tuple of empty slots. `arms` handle its success.
     fn decode(&self, function: &TokenStream, arms: &TokenStream) -> TokenStream {
-        let Paths { private, derived_trait, input, output, .. } = self.paths;
-        let (types, slots) = (self.fields.iter().map(|field| field.ty), self.slots());
+        let Paths { derived_trait, input, output, .. } = self.paths;
+        // Their types are inferred, which rustc checks sooner than types that are written.
+        let (empty, slots) = (vec![quote!(__codec::None); self.fields.len()], self.slots());
         let mut by_name = slots.clone();
         by_name.sort_by_key(|slot| self.fields[slot.index as usize].wire_name(self.direction));
         quote! {
-            let mut #output = (#(#private::Empty::<#types>,)*);
-            match #private::#function(
+            let mut #output = (#(#empty,)*);
+            match __codec::#function(
                 #input,
                 <Self as #derived_trait>::FIELDS,
                 &[#(#by_name),*],
-                &mut [#(#private::slot(&mut #output.#slots)),*],
+                &mut [#(__codec::slot(&mut #output.#slots)),*],
             ) {
                 #arms
-                ::core::result::Result::Err(#input) => ::core::result::Result::Err(#input),
+                __codec::Err(#input) => __codec::Err(#input),
             }
         }
     }
 
-    /// The struct, from slots that have been filled.
+    /// The struct, from slots that have been filled. A skipped field is filled as serde would.
     fn construct(&self) -> TokenStream {
-        let Paths { private, output, .. } = self.paths;
-        let (idents, slots) = (self.fields.iter().map(|field| field.ident), self.slots());
-        let defaults = self.skipped.iter().map(|field| self.default(field));
-        quote!(Self { #(#idents: #private::take(#output.#slots),)* #(#defaults,)* })
-    }
-
-    /// Fills a skipped field as serde would.
-    fn default(&self, field: &Field) -> TokenStream {
-        let (krate, ident, ty) = (&self.paths.krate, field.ident, field.ty);
-        let value = match (field.serde.default(), self.container.serde.default()) {
-            (SerdeDefault::Path(make), _) => quote!(#make()),
-            (SerdeDefault::None, SerdeDefault::Path(make)) => quote!(#make().#ident),
-            (SerdeDefault::None, SerdeDefault::Default) => {
-                quote!(<Self as ::core::default::Default>::default().#ident)
-            }
-            _ => quote!(<#ty as #krate::rules::Skippable>::fill()),
+        let (input, output) = (&self.paths.input, &self.paths.output);
+        let bindings: Vec<_> = (0..self.fields.len())
+            .map(|slot| format_ident!("__field{slot}", span = Span::mixed_site()))
+            .collect();
+        let decoded = self.fields.iter().zip(&bindings);
+        let mut values: Vec<_> =
+            decoded.map(|(field, value)| (field.ident, quote!(#value))).collect();
+        let whole_default = match self.container.serde.default() {
+            SerdeDefault::None => None,
+            SerdeDefault::Default => Some(quote!(<Self as ::core::default::Default>::default())),
+            SerdeDefault::Path(make) => Some(quote!(#make())),
         };
-        quote!(#ident: #value)
+        let mut needs_whole_default = false;
+        for field in self.skipped {
+            let ty = field.ty;
+            match field.serde.default() {
+                SerdeDefault::Path(make) => values.push((field.ident, quote!(#make()))),
+                SerdeDefault::None if whole_default.is_some() => needs_whole_default = true,
+                _ => values.push((field.ident, quote!(<#ty as __rules::Skippable>::fill()))),
+            }
+        }
+        let (idents, values): (Vec<_>, Vec<_>) = values.into_iter().unzip();
+        let value = if needs_whole_default {
+            // No field can be moved out of a struct that has `Drop`, so the others are moved in.
+            let mutable = (!idents.is_empty()).then(|| quote!(mut));
+            quote!({ let #mutable #input = #whole_default; #(#input.#idents = #values;)* #input })
+        } else {
+            quote!(Self { #(#idents: #values,)* })
+        };
+        let otherwise = (!bindings.is_empty()).then(|| quote!(_ => __codec::unfilled(),));
+        quote!(match #output { (#(__codec::Some(#bindings),)*) => #value, #otherwise })
     }
 
     /// Calls `function` of the runtime on the fields.
     fn encode(&self, function: &TokenStream) -> TokenStream {
-        let Paths { private, derived_trait, .. } = self.paths;
+        let derived_trait = &self.paths.derived_trait;
         let idents = self.fields.iter().map(|field| field.ident);
         // A packed struct's fields cannot be borrowed, only copied.
         let values = if self.container.serde.is_packed() {
-            quote!(#(#private::lend(&{ self.#idents })),*)
+            quote!(#(__codec::lend(&{ self.#idents })),*)
         } else {
-            quote!(#(#private::lend(&self.#idents)),*)
+            quote!(#(__codec::lend(&self.#idents)),*)
         };
-        quote!(#private::#function(<Self as #derived_trait>::FIELDS, &[#values]))
+        quote!(__codec::#function(<Self as #derived_trait>::FIELDS, &[#values]))
     }
 }

@@ -1,10 +1,12 @@
 //! Which kinds of item each derive takes.
 
+use proc_macro2::{Literal, TokenStream, TokenTree};
+use quote::quote;
 use serde_derive_internals::ungroup;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Field, Fields, Ident, MetaList, Type};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Ident, Type};
 
-use crate::model::{Derive, Options};
+use crate::model::Derive;
 use crate::refusal::{Place, Refusal};
 use crate::spelling;
 
@@ -20,30 +22,74 @@ pub fn is_marker(field: &Field) -> bool {
     spelling::is_named(&field.ty, "PhantomData")
 }
 
+/// The words inside each attribute of this name, such as `u8` in `#[repr(u8)]`.
+fn words_in<'a>(
+    attrs: &'a [Attribute],
+    name: &'a str,
+) -> impl Iterator<Item = (&'a Attribute, Ident)> {
+    let lists = attrs.iter().filter(move |attr| attr.path().is_ident(name));
+    lists.flat_map(|attr| {
+        let tokens = attr.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+        tokens.into_iter().filter_map(move |token| match token {
+            TokenTree::Ident(word) => Some((attr, word)),
+            _ => None,
+        })
+    })
+}
+
+fn integer_repr(input: &DeriveInput) -> Option<(&Attribute, Ident)> {
+    words_in(&input.attrs, "repr").find(|(_, word)| word.to_string().starts_with(['i', 'u']))
+}
+
 /// Where an enum shows that its variants have numbers of their own.
 pub fn numbered_at(input: &DeriveInput) -> Option<Place> {
     let Data::Enum(data) = &input.data else { return None };
-    let names_an_integer = |list: &MetaList| {
-        list.tokens.clone().into_iter().any(|token| token.to_string().starts_with(['i', 'u']))
-    };
-    for attr in &input.attrs {
-        if attr.path().is_ident("repr") && attr.meta.require_list().is_ok_and(names_an_integer) {
-            return Some(Place::of(&attr.meta));
-        }
+    if let Some((attr, _)) = integer_repr(input) {
+        return Some(Place::of(&attr.meta));
     }
     let (_, discriminant) =
         data.variants.iter().find_map(|variant| variant.discriminant.as_ref())?;
     Some(Place::of(discriminant))
 }
 
-pub fn check_supported(
-    input: &DeriveInput,
-    derive: Derive,
-    options: &Options,
-) -> Result<(), Refusal> {
+/// Each variant's discriminant, as an `i128`. A cast would not do, since an enum that holds data or
+/// implements `Drop` cannot be cast.
+pub fn discriminants(input: &DeriveInput, data: &DataEnum) -> Vec<TokenStream> {
+    let repr = integer_repr(input).map_or_else(|| quote!(isize), |(_, repr)| quote!(#repr));
+    let (mut written, mut since) = (None, 0);
+    let mut discriminants = Vec::new();
+    for variant in &data.variants {
+        if let Some((_, value)) = &variant.discriminant {
+            let typed = quote!(::core::convert::identity::<::core::primitive::#repr>(#value));
+            (written, since) = (Some(quote!(#typed as ::core::primitive::i128 +)), 0);
+        }
+        let offset = Literal::i128_unsuffixed(since);
+        discriminants.push(quote!(#written #offset));
+        since += 1;
+    }
+    discriminants
+}
+
+/// Whether generated code may use what is deprecated. It says so only if it must, since the author
+/// may have `forbid(deprecated)`.
+pub fn allows_deprecated(input: &DeriveInput) -> bool {
+    let says_so = |attrs: &[Attribute]| {
+        let mut allowed = words_in(attrs, "allow").chain(words_in(attrs, "expect"));
+        attrs.iter().any(|attr| attr.path().is_ident("deprecated"))
+            || allowed.any(|(_, lint)| lint == "deprecated")
+    };
+    says_so(&input.attrs)
+        || match &input.data {
+            Data::Struct(data) => data.fields.iter().any(|field| says_so(&field.attrs)),
+            Data::Enum(data) => data.variants.iter().any(|variant| says_so(&variant.attrs)),
+            Data::Union(_) => false,
+        }
+}
+
+pub fn check_supported(input: &DeriveInput, derive: Derive) -> Result<(), Refusal> {
     let fault = match derive {
         Derive::Record(_) => record_fault(input),
-        Derive::Scalar => scalar_fault(input, options),
+        Derive::Scalar => scalar_fault(input),
     };
     let Some(Fault { place, problem, fix }) = fault.or_else(|| generics_fault(input, derive))
     else {
@@ -102,38 +148,17 @@ fn record_fault(input: &DeriveInput) -> Option<Fault> {
     Some(Fault { place, problem, fix })
 }
 
-fn scalar_fault(input: &DeriveInput, options: &Options) -> Option<Fault> {
-    const SHAPES: &str = "use a newtype, such as `struct Id(String);`, or an enum of unit \
-    variants; \
-        for any other shape, implement `CustomScalar`";
+fn scalar_fault(input: &DeriveInput) -> Option<Fault> {
     let (place, problem, fix) = match &input.data {
-        Data::Struct(data) => match &data.fields {
-            Fields::Unnamed(fields) => {
-                match fields.unnamed.iter().filter(|field| !is_marker(field)).count() {
-                    1 => return None,
-                    count => (Place::of(fields), format!("it holds {count} values"), SHAPES),
-                }
-            }
-            Fields::Named(_) => (Place::of(&input.ident), "it has named fields".to_owned(), SHAPES),
-            Fields::Unit => (Place::of(&input.ident), "it holds no value".to_owned(), SHAPES),
-        },
-        // Its own `Display` and `FromStr` decide what its variants may hold.
-        Data::Enum(_) if options.conversion.is_display() => return None,
-        Data::Enum(data) if data.variants.is_empty() => (
-            Place::of(&input.ident),
-            "it has no variants".to_owned(),
-            "add a unit variant for each value",
-        ),
-        Data::Enum(data) => {
-            let variant =
-                data.variants.iter().find(|variant| !matches!(variant.fields, Fields::Unit))?;
-            (
-                Place::of(&variant.fields),
-                format!("variant `{}` holds data", variant.ident),
-                "keep unit variants only, and declare the data as a field of its own",
-            )
+        Data::Enum(data) if data.variants.is_empty() => {
+            (Place::of(&input.ident), "it has no variants", "add a unit variant for each value")
         }
-        Data::Union(data) => (Place::of(&data.union_token), "it is a union".to_owned(), SHAPES),
+        Data::Union(data) => (
+            Place::of(&data.union_token),
+            "it is a union",
+            "use a newtype, such as `struct Id(String);`, or implement `CustomScalar`",
+        ),
+        Data::Struct(_) | Data::Enum(_) => return None,
     };
     Some(Fault {
         place,
@@ -144,13 +169,12 @@ fn scalar_fault(input: &DeriveInput, options: &Options) -> Option<Fault> {
 
 fn generics_fault(input: &DeriveInput, derive: Derive) -> Option<Fault> {
     let generics = &input.generics;
-    let is_newtype = derive == Derive::Scalar && matches!(input.data, Data::Struct(_));
     let (problem, fix) = if generics.lifetimes().next().is_some() {
         (
             "it borrows, and a lookup's values outlive the request",
             "remove the lifetime and own the data: use `String` in place of `&str`",
         )
-    } else if generics.params.is_empty() || is_newtype {
+    } else if generics.params.is_empty() || derive == Derive::Scalar {
         return None;
     } else {
         (

@@ -3,10 +3,10 @@
 mod item;
 mod options;
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use serde_derive_internals::{Ctxt, attr as serde};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, Ident};
+use syn::{Data, DeriveInput, Fields, Ident, Member};
 
 use self::options::Site;
 use crate::model::{Body, Container, Derive, Field, Newtype, Options, Variant};
@@ -20,8 +20,14 @@ pub fn container(input: &DeriveInput, derive: Derive) -> Container<'_> {
     };
     let mut options = options::read(&input.attrs, site, format!("`{}`", input.ident.unraw()));
     let serde = ask_serde(&mut options, |cx| serde::Container::from_ast(cx, input));
-    let numbered_at = item::numbered_at(input);
-    Container { ident: &input.ident, generics: &input.generics, options, serde, numbered_at }
+    Container {
+        ident: &input.ident,
+        generics: &input.generics,
+        options,
+        serde,
+        numbered_at: item::numbered_at(input),
+        allows_deprecated: item::allows_deprecated(input),
+    }
 }
 
 pub fn body<'a>(
@@ -29,27 +35,39 @@ pub fn body<'a>(
     derive: Derive,
     container: &Container,
 ) -> Result<Body<'a>, Refusal> {
-    item::check_supported(input, derive, &container.options)?;
-    let fields =
-        |fields: &'a Fields| fields.iter().map(|one| field(one, container)).collect::<Vec<_>>();
+    item::check_supported(input, derive)?;
+    let fields = |fields: &'a Fields, site| {
+        let fields = fields.iter().zip(fields.members());
+        fields.map(|(one, member)| field(one, member, site, container)).collect()
+    };
     Ok(match (derive, &input.data) {
         (Derive::Record(direction), Data::Struct(data)) => {
-            Body::Record(direction, fields(&data.fields))
+            Body::Record(direction, fields(&data.fields, Site::Field))
         }
         (Derive::Scalar, Data::Struct(data)) => {
-            let position = data.fields.iter().position(|field| !item::is_marker(field));
-            let position = position.expect("a newtype with no value is unsupported");
-            Body::Newtype(Newtype { fields: fields(&data.fields), position })
+            let values = data.fields.iter().enumerate().filter(|(_, one)| !item::is_marker(one));
+            match (&values.collect::<Vec<_>>()[..], &data.fields) {
+                (&[(position, _)], all) => {
+                    Body::Newtype(Newtype { fields: fields(all, Site::NewtypeField), position })
+                }
+                (_, Fields::Unnamed(all)) => Body::OtherStruct(Place::of(all)),
+                _ => Body::OtherStruct(Place::of(&input.ident)),
+            }
         }
         (_, Data::Enum(data)) => {
-            Body::Enum(data.variants.iter().map(|one| variant(one, container)).collect())
+            let variants = data.variants.iter().zip(item::discriminants(input, data));
+            Body::Enum(variants.map(|(one, number)| variant(one, number, container)).collect())
         }
         (_, Data::Union(_)) => unreachable!("a union is unsupported"),
     })
 }
 
-fn field<'a>(field: &'a syn::Field, container: &Container) -> Field<'a> {
-    let site = if field.ident.is_some() { Site::Field } else { Site::NewtypeField };
+fn field<'a>(
+    field: &'a syn::Field,
+    member: Member,
+    site: Site,
+    container: &Container,
+) -> Field<'a> {
     let mut options =
         options::read(&field.attrs, site, item::field_subject(field, container.ident));
     let unused_private_module = Ident::new("private", Span::call_site());
@@ -66,10 +84,14 @@ fn field<'a>(field: &'a syn::Field, container: &Container) -> Field<'a> {
     if field.ident.as_ref().is_some_and(|ident| can_rename(ident, container)) {
         serde.rename_by_rules(container.serde.rename_all_rules());
     }
-    Field { ident: field.ident.as_ref(), ty: &field.ty, options, serde }
+    Field { ident: field.ident.as_ref(), member, ty: &field.ty, options, serde }
 }
 
-fn variant<'a>(variant: &'a syn::Variant, container: &Container) -> Variant<'a> {
+fn variant<'a>(
+    variant: &'a syn::Variant,
+    discriminant: TokenStream,
+    container: &Container,
+) -> Variant<'a> {
     let mut options = options::read(
         &variant.attrs,
         Site::Variant,
@@ -79,8 +101,8 @@ fn variant<'a>(variant: &'a syn::Variant, container: &Container) -> Variant<'a> 
     if can_rename(&variant.ident, container) {
         serde.rename_by_rules(container.serde.rename_all_rules());
     }
-    let discriminant = variant.discriminant.as_ref().map(|(_, value)| value);
-    Variant { ident: &variant.ident, discriminant, options, serde }
+    let data_at = (!matches!(variant.fields, Fields::Unit)).then(|| Place::of(&variant.fields));
+    Variant { ident: &variant.ident, data_at, discriminant, options, serde }
 }
 
 /// serde's `camelCase` slices off a name's first byte, and panics unless that is a whole letter.

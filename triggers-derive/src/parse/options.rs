@@ -5,7 +5,7 @@ use darling::ast::NestedMeta;
 use quote::ToTokens;
 use syn::{Attribute, Meta, Path};
 
-use crate::model::{Conversion, Options, WireType};
+use crate::model::{Build, Conversion, Options, WireType};
 use crate::refusal::{Place, Refusal};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ struct Known {
     synonyms: &'static [&'static str],
 }
 
-const KNOWN: [Known; 9] = [
+const KNOWN: [Known; 12] = [
     Known {
         name: "rename",
         example: r#"rename = "wire_name""#,
@@ -55,6 +55,27 @@ const KNOWN: [Known; 9] = [
         sites: &[Site::Field, Site::Newtype, Site::NewtypeField],
         belongs_on: "a field or a newtype",
         synonyms: &["with", "as", "adapter"],
+    },
+    Known {
+        name: "serde",
+        example: r#"serde = "string""#,
+        sites: &[Site::Field, Site::Newtype, Site::NewtypeField, Site::Enum],
+        belongs_on: "a field, a newtype or an enum",
+        synonyms: &[],
+    },
+    Known {
+        name: "try_from",
+        example: "try_from",
+        sites: &[Site::Newtype],
+        belongs_on: "a newtype",
+        synonyms: &["validate"],
+    },
+    Known {
+        name: "inner",
+        example: "inner",
+        sites: &[Site::Newtype],
+        belongs_on: "a newtype",
+        synonyms: &["transparent"],
     },
     Known {
         name: "type",
@@ -93,6 +114,16 @@ const KNOWN: [Known; 9] = [
     },
 ];
 
+/// Options that name different routes. A type has only one.
+const RIVALS: [[&str; 2]; 6] = [
+    ["display", "via"],
+    ["display", "serde"],
+    ["via", "serde"],
+    ["inner", "try_from"],
+    ["inner", "serde"],
+    ["try_from", "serde"],
+];
+
 /// Each type's name in a manifest, and what other languages call it.
 const TYPES: [(&str, WireType, &[&str]); 4] = [
     ("int", WireType::Int, &["integer", "i32", "i64", "u32", "u64", "long"]),
@@ -103,14 +134,12 @@ const TYPES: [(&str, WireType, &[&str]); 4] = [
 
 pub fn read(attrs: &[Attribute], site: Site, subject: String) -> Options {
     let mut options = Options { subject, ..Options::default() };
-    let mut seen = Vec::new();
     for attr in attrs {
         if attr.path().is_ident("manifest") {
             let faults: Vec<_> = match list(attr) {
-                Some(items) => items
-                    .iter()
-                    .filter_map(|item| apply(&mut options, item, site, &mut seen).err())
-                    .collect(),
+                Some(items) => {
+                    items.iter().filter_map(|item| apply(&mut options, item, site).err()).collect()
+                }
                 None => vec![Fault::not_a_list(Place::of(&attr.meta), site)],
             };
             if let Some(Fault { place, problem, fix }) = faults.into_iter().next() {
@@ -140,12 +169,7 @@ fn path_of(item: &NestedMeta) -> Option<&Path> {
     }
 }
 
-fn apply(
-    options: &mut Options,
-    item: &NestedMeta,
-    site: Site,
-    seen: &mut Vec<&'static str>,
-) -> Result<(), Fault> {
+fn apply(options: &mut Options, item: &NestedMeta, site: Site) -> Result<(), Fault> {
     let place = Place::of(item);
     let path = path_of(item).ok_or_else(|| Fault::not_a_list(place, site))?;
     let written = path.to_token_stream().to_string();
@@ -161,16 +185,24 @@ fn apply(
     if !known.sites.contains(&site) {
         return Err(fault("where it has no meaning", format!("put it on {}", known.belongs_on)));
     }
-    if seen.contains(&known.name) {
-        return Err(fault("twice", "keep one".to_owned()));
+    for &(earlier, _) in &options.written {
+        if earlier == known.name {
+            return Err(fault("twice", "keep one".to_owned()));
+        }
+        if RIVALS.iter().any(|pair| pair.contains(&earlier) && pair.contains(&known.name)) {
+            return Err(Fault {
+                place,
+                problem: format!("has `{earlier}` and `{written}`, which cannot be used together"),
+                fix: format!("keep `{earlier}` or `{written}`"),
+            });
+        }
     }
-    seen.push(known.name);
-    if matches!(known.name, "display" | "via") && !options.conversion.is_none() {
-        return Err(fault("beside another way to travel", "keep `display` or `via`".to_owned()));
-    }
+    options.written.push((known.name, place));
 
-    let malformed = || {
-        fault("in a form that it does not take", format!("write `#[manifest({})]`", known.example))
+    let malformed = || Fault {
+        place,
+        problem: format!("has the `manifest` option `{written}`, which {}", takes(known)),
+        fix: format!("write `#[manifest({})]`", known.example),
     };
     let NestedMeta::Meta(meta) = item else { return Err(malformed()) };
     let text = || String::from_meta(meta).map_err(|_| malformed());
@@ -179,18 +211,32 @@ fn apply(
         ("skip", Meta::Path(_)) => options.skip = true,
         ("display", Meta::Path(_)) => options.conversion = Conversion::Display,
         ("via", _) => options.conversion = Conversion::Via(path()?),
+        ("serde", _) => {
+            options.conversion = Conversion::Serde(field_type("serde", &text()?, place)?);
+        }
+        ("try_from", Meta::Path(_)) => options.build = Some(Build::TryFrom),
+        ("inner", Meta::Path(_)) => options.build = Some(Build::Inner),
         ("any_case", Meta::Path(_)) => options.any_case = true,
         ("callable", Meta::Path(_)) => options.callable = true,
         ("required", Meta::Path(_)) => options.required = Some(place),
         ("rename", _) => options.rename = Some((text()?, place)),
-        ("type", _) => options.declared = Some((field_type(&text()?, place)?, place)),
+        ("type", _) => options.declared = Some((field_type("type", &text()?, place)?, place)),
         ("crate", _) => options.krate = Some(path()?),
         _ => return Err(malformed()),
     }
     Ok(())
 }
 
-fn field_type(written: &str, place: Place) -> Result<WireType, Fault> {
+fn takes(known: &Known) -> &'static str {
+    match known.name {
+        "via" | "crate" => "takes a path",
+        "type" | "serde" => "takes the name of a type in quotes",
+        "rename" => "takes a name in quotes",
+        _ => "takes no value",
+    }
+}
+
+fn field_type(option: &str, written: &str, place: Place) -> Result<WireType, Fault> {
     if let Some(&(_, ty, _)) = TYPES.iter().find(|(name, ..)| *name == written) {
         return Ok(ty);
     }
@@ -198,8 +244,8 @@ fn field_type(written: &str, place: Place) -> Result<WireType, Fault> {
         "is declared `{written}`, but a lookup has only `int`, `bool`, `string` and `double`"
     );
     let fix = match TYPES.iter().find(|(name, _, synonyms)| resembles(written, name, synonyms)) {
-        Some((name, ..)) => format!(r#"did you mean `type = "{name}"`?"#),
-        None => "declare one of the four, or remove the override".to_owned(),
+        Some((name, ..)) => format!(r#"did you mean `{option} = "{name}"`?"#),
+        None => "declare one of the four, or remove the option".to_owned(),
     };
     Err(Fault { place, problem, fix })
 }
@@ -235,7 +281,7 @@ impl Fault {
                 "remove it: an optional result is an `Option<T>`, and every param is required"
                     .to_owned()
             }
-            (None, "rename_all" | "other" | "transparent") => {
+            (None, "rename_all" | "other") => {
                 format!("`{written}` is serde's option, and is read from `#[serde(..)]`")
             }
             (None, _) => offer(site),

@@ -1,6 +1,6 @@
 use triggers_core::{LookupParams, LookupScalar};
 
-#[derive(LookupScalar)]
+#[derive(serde::Deserialize, LookupScalar)]
 #[serde(try_from = "String")]
 struct Id(u64); //~ custom_codec
 

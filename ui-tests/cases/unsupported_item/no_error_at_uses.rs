@@ -4,6 +4,7 @@ use triggers_core::{LookupParams, LookupResult, LookupScalar};
 struct Id {
     //~ unsupported_item
     value: String,
+    kind: u8,
 }
 
 #[derive(LookupParams)]

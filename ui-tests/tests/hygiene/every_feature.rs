@@ -38,21 +38,18 @@ impl ::core::str::FromStr for Method {
 }
 
 #[derive(::triggers_core::LookupScalar)]
+#[manifest(inner)]
 struct Marked<T>(T, ::core::marker::PhantomData<T>);
 
-#[derive(::core::clone::Clone, ::triggers_core::LookupScalar)]
-#[serde(from = "i32", into = "i32")]
-struct Converted(i16);
-
-impl ::core::convert::From<i32> for Converted {
-    fn from(value: i32) -> Self {
-        Self(::core::convert::From::from(value > 0))
-    }
+#[derive(::triggers_core::LookupScalar)]
+#[manifest(try_from)]
+struct Converted {
+    value: i16,
 }
 
-impl ::core::convert::From<Converted> for i32 {
-    fn from(value: Converted) -> Self {
-        ::core::convert::From::from(value.0)
+impl ::core::convert::From<i16> for Converted {
+    fn from(value: i16) -> Self {
+        Self { value }
     }
 }
 
@@ -69,6 +66,8 @@ struct Callable {
     at: At,
     #[manifest(via = ::triggers_core::via::UnixMillis)]
     millis: ::std::time::SystemTime,
+    #[manifest(serde = "string")]
+    letter: char,
 }
 
 #[derive(::triggers_core::LookupParams)]
@@ -124,7 +123,7 @@ fn the_derives_work_here() -> ::core::result::Result<(), ::std::boxed::Box<dyn :
         br#"{"found":true,"fields":{"id":1,"wide":"2","tier":"gold","grade":"A","score":3}}"#
     );
 
-    let request = br#"{"params":{"kycLevel":2,"converted":1,"at":3,"millis":4}}"#;
+    let request = br#"{"params":{"kycLevel":2,"converted":1,"at":3,"millis":4,"letter":"a"}}"#;
     let callable: Callable = ::triggers_core::LookupParams::from_request(request)?;
     let reply = ::triggers_core::LookupResult::to_reply(&callable)?;
     let callable: Callable =

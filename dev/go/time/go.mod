@@ -1,0 +1,3 @@
+module triggers/dev/time
+
+go 1.26.0

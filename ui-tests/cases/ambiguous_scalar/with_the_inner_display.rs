@@ -1,0 +1,7 @@
+use triggers_core::LookupScalar;
+
+#[derive(serde::Serialize, serde::Deserialize, LookupScalar)]
+#[manifest(display)]
+struct Address(std::net::IpAddr); //~ ambiguous_scalar
+
+fn main() {}
