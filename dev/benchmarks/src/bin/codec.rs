@@ -1,12 +1,18 @@
-//! Decodes a request and encodes a reply, with the derives and with serde_json's.
+//! Decodes a request and encodes a reply, with the derives, with serde_json and with sonic-rs.
+//!
+//! sonic-rs needs `RUSTFLAGS="-C target-cpu=native"` to be at its best.
 
 use std::hint::black_box;
+use std::net::IpAddr;
 
 use benchmarks::{Reply, Request, burst, side_by_side, table};
+use chrono::{DateTime, Utc};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use triggers_core::{LookupParams, LookupResult};
+use triggers_core::via::Rfc3339;
+use triggers_core::{LookupParams, LookupResult, LookupScalar};
+use uuid::Uuid;
 
 macro_rules! echoed {
     ($name:ident { $($($field:ident)*: $ty:ty,)* }) => {
@@ -25,6 +31,38 @@ echoed!(Wide {
     is_vip is_active is_new is_locked has_card has_bonus opted_in verified flagged trusted: bool,
     balance average risk churn margin spend payout rate score weight: f64,
 });
+
+#[derive(Serialize, Deserialize, LookupScalar)]
+struct PlayerId(String);
+
+#[derive(Serialize, Deserialize, LookupScalar)]
+struct Cents(i64);
+
+#[derive(Serialize, Deserialize, LookupScalar)]
+#[serde(rename_all = "snake_case")]
+enum Tier {
+    Bronze,
+    Silver,
+    Gold,
+}
+
+/// What the manual tells people to write.
+#[derive(Serialize, Deserialize, LookupParams, LookupResult)]
+struct Mix {
+    site: String,
+    player_id: PlayerId,
+    #[manifest(display)]
+    order_id: Uuid,
+    level: i64,
+    tier: Tier,
+    #[manifest(via = Rfc3339)]
+    placed_at: DateTime<Utc>,
+    is_vip: bool,
+    stake: Cents,
+    #[manifest(display)]
+    address: IpAddr,
+    odds: f64,
+}
 
 #[derive(Serialize, LookupResult)]
 struct Presence {
@@ -47,9 +85,15 @@ where
         let request: Request<P> = serde_json::from_slice(black_box(body.as_bytes())).unwrap();
         serde_json::to_vec(&Reply { found: true, fields: handler(request.params) }).unwrap()
     };
-    assert_eq!(ours(), theirs(), "{name}: the two must do the same job");
-    let (ours, theirs) = side_by_side(41, || burst(ours), || burst(theirs));
-    println!("| {name} | {ours:.0} ns | {theirs:.0} ns | {:.2}x |", theirs / ours);
+    let sonic = || {
+        let request: Request<P> = sonic_rs::from_slice(black_box(body.as_bytes())).unwrap();
+        sonic_rs::to_vec(&Reply { found: true, fields: handler(request.params) }).unwrap()
+    };
+    assert!(ours() == theirs() && ours() == sonic(), "{name}: all must do the same job");
+    let (time, serde_json) = side_by_side(41, || burst(ours), || burst(theirs));
+    let (time_beside_sonic, sonic) = side_by_side(41, || burst(ours), || burst(sonic));
+    let (over_serde_json, over_sonic) = (serde_json / time, sonic / time_beside_sonic);
+    println!("| {name} | {time:.0} ns | {over_serde_json:.2}x | {over_sonic:.2}x |");
 }
 
 fn request<'a>(members: impl IntoIterator<Item = &'a str>) -> String {
@@ -71,7 +115,22 @@ fn wide_members() -> Vec<String> {
 }
 
 fn main() {
-    table("Decode plus encode", &["request", "triggers", "serde_json", "faster by"]);
+    table("Decode plus encode", &["request", "triggers", "against serde_json", "against sonic-rs"]);
+    compare::<Mix>(
+        "the mix of ten fields, echoed",
+        &request([
+            r#""site":"eu-west-casino""#,
+            r#""player_id":"p-8842719""#,
+            r#""order_id":"6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11""#,
+            r#""level":42"#,
+            r#""tier":"silver""#,
+            r#""placed_at":"2026-11-14T22:13:20.250Z""#,
+            r#""is_vip":true"#,
+            r#""stake":125000"#,
+            r#""address":"203.0.113.57""#,
+            r#""odds":2.75"#,
+        ]),
+    );
     let [player, tenant, level, vip] = [
         r#""player_id":"p-8842719""#,
         r#""tenant_id":"eu-west-casino""#,
