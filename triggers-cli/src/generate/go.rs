@@ -1,23 +1,27 @@
 //! Go, laid out as gofmt would have it.
 
 use heck::ToUpperCamelCase;
-use triggers_core::manifest::{Declaration, Field};
+use triggers_core::Manifest;
+use triggers_core::manifest::Field;
 
+use super::comment::comment;
+use super::fields::{Detailed, Half, type_of};
 use super::names::{identifiers, is_among};
-use super::type_of;
 
 /// Words that Go's style writes in capitals.
 const INITIALISMS: &str = "api db dns html http https id ip json sku sql ttl uid uri url utc uuid";
 
-pub(super) fn package(service: &str, lookups: &[Declaration]) -> String {
+pub(super) fn package(service: &str, manifest: &Manifest) -> String {
+    let lookups = &manifest.runtime_lookups;
     let mut text = format!("// Package lookups has the lookups of {service}.\npackage lookups\n");
     let stems = identifiers(lookups.iter().map(|lookup| &*lookup.name), "lookup", exported);
-    for (Declaration { name, params, result_fields, .. }, stem) in lookups.iter().zip(stems) {
+    for (lookup, stem) in lookups.iter().zip(stems) {
+        let (name, record) = (&lookup.name, |half: Half| record(&half.fields(manifest, lookup)));
         text += &format!("\n// {stem}Lookup is a lookup's name.\nconst {stem}Lookup = {name:?}\n");
         text += &format!("\n// {stem}Params is what that lookup takes.\n");
-        text += &format!("type {stem}Params {}\n", record(params));
+        text += &format!("type {stem}Params {}\n", record(Half::Params));
         text += &format!("\n// {stem}Result is what that lookup answers.\n");
-        text += &format!("type {stem}Result {}\n", record(result_fields));
+        text += &format!("type {stem}Result {}\n", record(Half::Result));
     }
     text
 }
@@ -29,24 +33,41 @@ fn exported(words: &str) -> String {
     words.split('_').map(capitalised).collect()
 }
 
-fn record(fields: &[Field]) -> String {
+/// One field of a struct.
+struct Line {
+    comment: String,
+    name: String,
+    ty: String,
+    tag: String,
+}
+
+fn record(fields: &[Detailed<'_>]) -> String {
     if fields.is_empty() {
         return "struct{}".to_owned();
     }
-    let names = identifiers(fields.iter().map(|field| &*field.name), "field", exported);
-    let go_type = |field: &Field| {
-        let pointer = if field.required { "" } else { "*" };
-        format!("{pointer}{}", type_of(field, ["int64", "bool", "string", "float64"]))
+    let names = identifiers(fields.iter().map(|(field, _)| &*field.name), "field", exported);
+    let line = |(&(field, details), name): (&Detailed<'_>, String)| Line {
+        comment: comment(details, "\t//"),
+        name,
+        ty: go_type(field),
+        // A name that fits a tag has no quote, backslash or comma to escape.
+        tag: format!("{}{}", field.name, if field.required { "" } else { ",omitempty" }),
     };
-    let types: Vec<_> = fields.iter().map(go_type).collect();
-    let widest = |column: &[String]| column.iter().map(String::len).max().unwrap_or_default();
-    let (name_width, type_width) = (widest(&names), widest(&types));
+    let lines: Vec<_> = fields.iter().zip(names).map(line).collect();
 
     let mut text = "struct {\n".to_owned();
-    for ((field, name), ty) in fields.iter().zip(&names).zip(&types) {
-        // A name that fits a tag has no quote, backslash or comma to escape.
-        let tag = format!("{}{}", field.name, if field.required { "" } else { ",omitempty" });
-        text += &format!("\t{name:name_width$} {ty:type_width$} `json:\"{tag}\"`\n");
+    // gofmt aligns the columns afresh after each comment.
+    for block in lines.chunk_by(|_, next| next.comment.is_empty()) {
+        let name_width = block.iter().map(|line| line.name.len()).max().unwrap_or_default();
+        let type_width = block.iter().map(|line| line.ty.len()).max().unwrap_or_default();
+        for Line { comment, name, ty, tag } in block {
+            text += &format!("{comment}\t{name:name_width$} {ty:type_width$} `json:\"{tag}\"`\n");
+        }
     }
     text + "}"
+}
+
+fn go_type(field: &Field) -> String {
+    let pointer = if field.required { "" } else { "*" };
+    format!("{pointer}{}", type_of(field, ["int64", "bool", "string", "float64"]))
 }

@@ -1,5 +1,7 @@
 //! `triggers generate`.
 
+mod comment;
+mod fields;
 mod go;
 mod names;
 mod python;
@@ -7,10 +9,11 @@ mod rust;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
-use triggers_core::{FieldType, Manifest};
 
+use self::fields::detailed_fields;
 use crate::files::{self, Source};
 use crate::language::Language;
 use crate::report::{Finding, Report, Severity};
@@ -26,12 +29,24 @@ pub struct Generate {
     language: Language,
     /// A manifest from any SDK
     manifest: PathBuf,
+    /// The service's name, if the manifest does not give it. With a name, Rust also gets the trait
+    #[arg(long, value_name = "NAME")]
+    service: Option<String>,
 }
 
 impl Generate {
     pub fn run(self) -> Result<Report> {
         let source = Source::read(&self.manifest)?;
-        let manifest = source.manifest()?;
+        let mut manifest = source.manifest()?;
+        if let Some(given) = self.service {
+            let own = &manifest.service;
+            ensure!(
+                own.is_empty() || *own == given,
+                "{} is the manifest of service {own:?}, and not of {given:?}; correct the name",
+                source.name
+            );
+            manifest.service = given;
+        }
         let problems = problems(&manifest, self.language);
         if !problems.is_empty() {
             let message = format!("{} cannot be declared in {}", source.name, self.language);
@@ -43,26 +58,41 @@ impl Generate {
             "" => "one service".to_owned(),
             name => format!("the `{name}` service"),
         };
-        let lookups = &manifest.runtime_lookups;
         let mut report = Report::default();
         report.document = Some(match self.language {
-            Language::Rust => rust::module(&service, lookups),
-            Language::Go => go::package(&service, lookups),
-            Language::Python => python::module(&service, lookups),
+            Language::Rust => rust::module(&service, &manifest),
+            Language::Go => go::package(&service, &manifest),
+            Language::Python => python::module(&service, &manifest),
         });
-        for lookup in lookups {
-            let mut keys = lookup.extra.keys().chain(fields(lookup).flat_map(|f| f.extra.keys()));
-            if let Some(key) = keys.next() {
-                let message = format!(
-                    "lookup {:?} has keys that no type can declare, such as {key:?}; they are \
-                     left out",
-                    lookup.name
-                );
-                report.findings.push(Finding::new(Severity::Warning, "key_left_out", message));
-            }
-        }
+        let warning = |message| Finding::new(Severity::Warning, "key_left_out", message);
+        report.findings.extend(left_out(&manifest, self.language).into_iter().map(warning));
         Ok(report)
     }
+}
+
+/// What the manifest says, and the code does not.
+fn left_out(manifest: &Manifest, language: Language) -> Vec<String> {
+    let mut messages = Vec::new();
+    for lookup in &manifest.runtime_lookups {
+        let mut keys = lookup.extra.keys().chain(fields(lookup).flat_map(|f| f.extra.keys()));
+        if let Some(key) = keys.next() {
+            messages.push(format!(
+                "lookup {:?} has keys that no type can declare, such as {key:?}; they are left out",
+                lookup.name
+            ));
+        }
+    }
+    for (lookup, half, field, details) in detailed_fields(manifest) {
+        let is_lost = language == Language::Rust && !rust::can_declare(field, half, details);
+        if is_lost || !details.extra.is_empty() {
+            messages.push(format!(
+                "the field {:?} of lookup {lookup:?} has details that no generated type can \
+                 declare; they are left out",
+                field.name
+            ));
+        }
+    }
+    messages
 }
 
 /// Why no program in `language` would derive this manifest.
@@ -83,14 +113,4 @@ fn problems(manifest: &Manifest, language: Language) -> Vec<String> {
 
 fn fields(lookup: &Declaration) -> impl Iterator<Item = &Field> {
     lookup.params.iter().chain(&lookup.result_fields)
-}
-
-/// Picks a field's type from a language's names for an int, a bool, a string and a double.
-fn type_of(field: &Field, [int, bool, string, double]: [&'static str; 4]) -> &'static str {
-    match field.ty.scalar().expect("a manifest with another type is refused") {
-        FieldType::Int => int,
-        FieldType::Bool => bool,
-        FieldType::String => string,
-        FieldType::Double => double,
-    }
 }

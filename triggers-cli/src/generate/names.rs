@@ -17,23 +17,43 @@ pub(super) fn identifiers<'a>(
     style: impl Fn(&str) -> String,
 ) -> Vec<String> {
     let names: Vec<_> = names.collect();
-    // A name that needs no change has the first claim to its identifier.
-    let mut order: Vec<_> = (0..names.len()).collect();
-    order.sort_by_cached_key(|&index| style(&words(names[index], noun)) != names[index]);
+    // A name that needs no change keeps it. No other identifier is among the names, since Pydantic
+    // reads a field by its identifier as well as by its name.
+    let mut scope = Names::besides(names.iter().map(|&name| name.to_owned()));
+    let identifier = |name: &str| {
+        let needs_no_change = style(&words(name, noun)) == name;
+        if needs_no_change { name.to_owned() } else { scope.claim(name, noun, &style) }
+    };
+    names.into_iter().map(identifier).collect()
+}
 
-    let mut identifiers = vec![String::new(); names.len()];
-    let (mut taken, mut last_numbers) = (HashSet::new(), HashMap::new());
-    for index in order {
-        let words = words(names[index], noun);
+/// The identifiers of one scope.
+pub(super) struct Names {
+    taken: HashSet<String>,
+    /// Where to go on counting, so that many names that collide do not take quadratic time.
+    last_numbers: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn besides(taken: impl IntoIterator<Item = String>) -> Self {
+        Self { taken: taken.into_iter().collect(), last_numbers: HashMap::new() }
+    }
+
+    pub fn reserve(&mut self, identifiers: impl IntoIterator<Item = String>) {
+        self.taken.extend(identifiers);
+    }
+
+    /// A new identifier for `name`, made as [`identifiers`] makes one.
+    pub fn claim(&mut self, name: &str, noun: &str, style: impl Fn(&str) -> String) -> String {
+        let words = words(name, noun);
         let mut identifier = style(&words);
-        let number = last_numbers.entry(identifier.clone()).or_insert(1);
-        while !taken.insert(identifier.clone()) {
+        let number = self.last_numbers.entry(identifier.clone()).or_insert(1);
+        while !self.taken.insert(identifier.clone()) {
             *number += 1;
             identifier = style(&format!("{words}_{number}"));
         }
-        identifiers[index] = identifier;
+        identifier
     }
-    identifiers
 }
 
 fn words(name: &str, noun: &str) -> String {

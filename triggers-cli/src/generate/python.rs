@@ -1,10 +1,12 @@
 //! Python, laid out as ruff's defaults would have it.
 
 use heck::ToUpperCamelCase;
-use triggers_core::manifest::{Declaration, Field};
+use triggers_core::Manifest;
+use triggers_core::manifest::Field;
 
+use super::comment::comment;
+use super::fields::{Detailed, Half, type_of};
 use super::names::{identifiers, is_among};
-use super::type_of;
 
 /// ruff's `line-length`.
 const WIDTH: usize = 88;
@@ -18,7 +20,12 @@ const RESERVED: &str = "and as assert async await break class continue def del e
     model_config model_construct model_copy model_extra model_fields model_fields_set \
     model_json_schema model_parametrized_name model_post_init model_rebuild";
 
-pub(super) fn module(service: &str, lookups: &[Declaration]) -> String {
+/// Without this, a field that has an alias cannot be set by its name, and is dumped under it.
+const ALIAS_CONFIG: &str =
+    "    model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)\n\n";
+
+pub(super) fn module(service: &str, manifest: &Manifest) -> String {
+    let lookups = &manifest.runtime_lookups;
     let names = || lookups.iter().map(|lookup| &*lookup.name);
     let constants = identifiers(names(), "lookup", str::to_uppercase);
     let stems = identifiers(names(), "lookup", str::to_upper_camel_case);
@@ -26,16 +33,22 @@ pub(super) fn module(service: &str, lookups: &[Declaration]) -> String {
     let (mut assignments, mut models) = (String::new(), String::new());
     for ((lookup, constant), stem) in lookups.iter().zip(constants).zip(stems) {
         assignments += &assignment(&format!("{constant}_LOOKUP"), &format!("{:?}", lookup.name));
-        models += &format!("\n\nclass {stem}Params(BaseModel):\n{}", body(&lookup.params));
-        models += &format!("\n\nclass {stem}Result(BaseModel):\n{}", body(&lookup.result_fields));
+        for half in [Half::Params, Half::Result] {
+            let body = body(&half.fields(manifest, lookup));
+            models += &format!("\n\nclass {stem}{half:?}(BaseModel):\n{body}");
+        }
     }
 
     let text = format!("\"\"\"The lookups of {service}.\"\"\"\n");
     if lookups.is_empty() {
         return text;
     }
-    let imports = if models.contains("= Field(") { "BaseModel, Field" } else { "BaseModel" };
-    format!("{text}\nfrom pydantic import {imports}\n\n{assignments}{models}")
+    let imports = if models.contains(ALIAS_CONFIG) {
+        "from typing import Annotated\n\nfrom pydantic import BaseModel, ConfigDict, Field"
+    } else {
+        "from pydantic import BaseModel"
+    };
+    format!("{text}\n{imports}\n\n{assignments}{models}")
 }
 
 /// ruff puts a long value in parentheses only if it then fits.
@@ -59,28 +72,36 @@ fn attribute(words: &str) -> String {
     }
 }
 
-fn body(fields: &[Field]) -> String {
+fn body(fields: &[Detailed<'_>]) -> String {
     if fields.is_empty() {
         return "    pass\n".to_owned();
     }
-    let names = identifiers(fields.iter().map(|field| &*field.name), "field", attribute);
-    fields.iter().zip(names).map(|(field, name)| line(field, &name) + "\n").collect()
+    let names = identifiers(fields.iter().map(|(field, _)| &*field.name), "field", attribute);
+    let has_alias = fields.iter().zip(&names).any(|((field, _), name)| field.name != *name);
+    let mut text = if has_alias { ALIAS_CONFIG } else { "" }.to_owned();
+    for (&(field, details), name) in fields.iter().zip(names) {
+        text += &comment(details, "    #");
+        text += &line(field, &name);
+    }
+    text
 }
 
 fn line(field: &Field, name: &str) -> String {
-    let ty = type_of(field, ["int", "bool", "str", "float"]);
-    let head = format!("    {name}: {ty}{}", if field.required { "" } else { " | None" });
+    let (nullable, default) = if field.required { ("", "") } else { (" | None", " = None") };
+    let ty = format!("{}{nullable}", type_of(field, ["int", "bool", "str", "float"]));
     if name == field.name {
-        return if field.required { head } else { head + " = None" };
+        return format!("    {name}: {ty}{default}\n");
     }
 
-    let mut arguments = vec![format!("alias={:?}", field.name)];
-    if !field.required {
-        arguments.insert(0, "default=None".to_owned());
-    }
-    let one_line = format!("{head} = Field({})", arguments.join(", "));
+    // Given `= Field(alias=..)`, a type checker would refuse the name as a keyword argument.
+    let alias = format!("alias={:?}", field.name);
+    let one_line = format!("    {name}: Annotated[{ty}, Field({alias})]{default}");
     if one_line.len() <= WIDTH {
-        return one_line;
+        return one_line + "\n";
     }
-    format!("{head} = Field(\n        {},\n    )", arguments.join(",\n        "))
+    let mut call = format!("        Field({alias}),");
+    if call.len() > WIDTH {
+        call = format!("        Field(\n            {alias},\n        ),");
+    }
+    format!("    {name}: Annotated[\n        {ty},\n{call}\n    ]{default}\n")
 }
