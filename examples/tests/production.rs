@@ -27,15 +27,17 @@ async fn it_shows_metrics_and_readiness_and_stops_on_sigterm() {
     };
 
     becomes("200 OK").await;
+    server.kill();
+    becomes("503").await;
+    server.restart();
+    becomes("200 OK").await;
+
+    // After the restart, since a reply that a killed server never confirmed fails the shutdown.
     let params = json!({"params": {"idempotency_key": "none"}});
     let reply = request(&server.client().await, "loyalty", "receipt", params).await;
     assert_eq!(reply, Some(json!({"found": false})));
     let count = r#"_results_total{service="loyalty",lookup="receipt",result="not_found"} 1"#;
     assert!(get(&address, "/metrics").contains(count));
 
-    server.kill();
-    becomes("503").await;
-    server.restart();
-    becomes("200 OK").await;
     assert!(service.stop_with("TERM").success());
 }

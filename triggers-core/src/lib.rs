@@ -51,73 +51,50 @@ macro_rules! debug_as_display {
     };
 }
 
-mod answer;
-mod call_error;
-mod field_type;
-mod lookup;
-mod record;
-// Only rustdoc hides it, because rustc would print the whole path of a hidden item in each refusal.
-#[cfg_attr(doc, doc(hidden))]
-#[allow(missing_docs)]
-pub mod rules;
-mod scalar;
-pub mod via;
-mod wire;
-
-#[cfg(feature = "testing")]
-pub mod testing;
-
-#[cfg(feature = "manifest")]
-pub mod manifest;
-
-#[cfg(feature = "flow")]
-mod binding;
-#[cfg(feature = "flow")]
-pub mod flow;
-
-#[cfg(any(feature = "service", feature = "client"))]
-mod allowance;
-#[cfg(any(feature = "service", feature = "client"))]
-mod contain;
+mod call;
+mod declare;
 #[cfg(any(feature = "service", feature = "client"))]
 pub mod nats;
-
 #[cfg(feature = "service")]
+#[path = "serve/mod.rs"]
 pub mod service;
 
+pub use declare::answer::{Answer, LookupError};
+pub use declare::call_error::{CallError, CallErrorKind};
+pub use declare::field_type::FieldType;
+pub use declare::lookup::{Lookup, LookupName};
+#[cfg(feature = "manifest")]
+pub use declare::manifest::{self, Manifest};
+pub use declare::record::{CallableParams, CallableResult, LookupParams, LookupResult};
+pub use declare::scalar::{CustomScalar, LookupScalar, WireType};
+#[cfg(feature = "testing")]
+pub use declare::testing;
+pub use declare::via;
+pub use declare::wire::{InputField, ReplyError, RequestError};
+#[cfg(feature = "manifest")]
+pub use triggers_derive::lookups;
+pub use triggers_derive::{LookupParams, LookupResult, LookupScalar};
+
+#[cfg(feature = "service")]
+pub use service::{ServeOptions, Service, ServiceBuilder};
+
 #[cfg(feature = "client")]
-pub mod client;
-
+pub use call::client::{self, Client};
 #[cfg(feature = "engine")]
-pub mod engine;
+pub use call::engine;
+#[cfg(feature = "flow")]
+pub use call::flow;
 
-#[cfg(all(feature = "service", feature = "client"))]
-mod in_process;
+// The rest is for generated code. Where only rustdoc hides a module, that is because rustc would
+// print the whole path of a hidden trait in each refusal.
 
 #[doc(hidden)]
-#[path = "private/mod.rs"]
-pub mod __private;
+pub use declare::private as __private;
+#[cfg_attr(doc, doc(hidden))]
+pub use declare::rules;
 
 #[cfg(feature = "manifest")]
-// In a module that is hidden from rustc too, errors would name its traits by their whole paths.
 #[cfg_attr(doc, doc(hidden))]
 #[allow(missing_docs)]
 #[path = "service_trait/mod.rs"]
 pub mod __lookups;
-
-pub use answer::{Answer, LookupError};
-pub use call_error::{CallError, CallErrorKind};
-#[cfg(feature = "client")]
-pub use client::Client;
-pub use field_type::FieldType;
-pub use lookup::{Lookup, LookupName};
-#[cfg(feature = "manifest")]
-pub use manifest::Manifest;
-pub use record::{CallableParams, CallableResult, LookupParams, LookupResult};
-pub use scalar::{CustomScalar, LookupScalar, WireType};
-#[cfg(feature = "service")]
-pub use service::{ServeOptions, Service, ServiceBuilder};
-#[cfg(feature = "manifest")]
-pub use triggers_derive::lookups;
-pub use triggers_derive::{LookupParams, LookupResult, LookupScalar};
-pub use wire::{InputField, ReplyError, RequestError};

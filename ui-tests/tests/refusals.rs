@@ -60,7 +60,7 @@ fn codes_in_source() -> BTreeSet<String> {
     let macros: String = sources("triggers-derive/src".as_ref()).split_whitespace().collect();
     let calls = macros.split("Refusal::new(\"").skip(1).map(|rest| rest.split('"').next());
 
-    let folders = ["triggers-core/src/rules", "triggers-core/src/service_trait"];
+    let folders = ["triggers-core/src/declare/rules", "triggers-core/src/service_trait"];
     let rules = folders.map(|folder| sources(folder.as_ref())).concat();
     let messages = rules.split("\"[").skip(1).map(|rest| rest.split(']').next());
     calls.chain(messages).map(|code| code.unwrap().to_owned()).collect()

@@ -18,7 +18,7 @@ use super::link::Link;
 use super::options::ConnectOptions;
 use super::pool::{Pool, Target};
 use super::servers;
-use crate::contain::{contain, lock};
+use crate::nats::contain::{contain, lock};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 

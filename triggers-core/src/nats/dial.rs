@@ -13,7 +13,7 @@ use super::link::Link;
 use super::options::{ConnectOptions, Tls};
 use super::pool::Target;
 use super::servers::Login;
-use crate::contain::lock;
+use crate::nats::contain::lock;
 
 pub(super) struct Dialer {
     /// With the credentials that were read last.

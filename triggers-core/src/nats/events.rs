@@ -10,8 +10,8 @@ use tokio::sync::mpsc;
 
 use super::log::Log;
 use super::options::EventCallback;
-use crate::allowance::Allowance;
-use crate::contain::lock;
+use crate::nats::allowance::Allowance;
+use crate::nats::contain::lock;
 
 /// How many events async-nats queues, after which it drops them. We queue as many for a callback.
 pub(crate) const QUEUED_EVENTS: usize = 128;

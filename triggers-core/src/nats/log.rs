@@ -7,7 +7,7 @@ use std::thread;
 use tracing::dispatcher::{self, Dispatch};
 use tracing::subscriber::NoSubscriber;
 
-use crate::contain::{contain, lock};
+use crate::nats::contain::{contain, lock};
 
 /// Lines that may wait for a subscriber that is stuck. Any more are dropped.
 const QUEUED_LINES: usize = 1024;

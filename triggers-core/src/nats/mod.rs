@@ -3,7 +3,9 @@
 //! The types of async-nats that [`ConnectOptions`] takes are re-exported, so a program needs no
 //! dependency on it. One that has its own must use async-nats 0.53 for the types to be the same.
 
+pub(crate) mod allowance;
 mod connector;
+pub(crate) mod contain;
 mod dial;
 mod error;
 mod events;

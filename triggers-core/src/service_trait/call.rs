@@ -3,9 +3,9 @@
 use std::future::Pending;
 
 use super::{Declared, refused};
-use crate::call_error::CallError;
-use crate::client::Client;
-use crate::record::{CallableParams, CallableResult};
+use crate::call::client::Client;
+use crate::declare::call_error::CallError;
+use crate::declare::record::{CallableParams, CallableResult};
 
 impl<P: CallableParams, R: CallableResult> Declared<P, R> {
     pub fn call(

@@ -17,9 +17,9 @@ pub use std::sync::Arc;
 pub use returned::{Returned, Unwrap};
 pub use rules::*;
 
-use crate::lookup::Lookup;
-use crate::manifest::ManifestBuilder;
-use crate::record::{LookupParams, LookupResult};
+use crate::declare::lookup::Lookup;
+use crate::declare::manifest::ManifestBuilder;
+use crate::declare::record::{LookupParams, LookupResult};
 pub use crate::{__if_client as if_client, __if_service as if_service};
 
 /// Generated code glob-imports this into a block of its own, where it hides no type of an author's.

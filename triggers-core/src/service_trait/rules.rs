@@ -1,8 +1,8 @@
 //! The refusals of `#[lookups]` that depend on a type. Each is a trait, whose error names the type.
 
-use crate::answer::LookupError;
-use crate::record::{CallableParams, CallableResult, LookupParams, LookupResult};
-use crate::rules::{Decoy, Never};
+use crate::declare::answer::LookupError;
+use crate::declare::record::{CallableParams, CallableResult, LookupParams, LookupResult};
+use crate::declare::rules::{Decoy, Never};
 
 macro_rules! rules {
     ($($name:ident: $bound:path { $message:tt, $label:tt $(, $note:tt)* $(,)? })*) => {$(

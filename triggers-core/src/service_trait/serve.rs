@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Declared, refused};
-use crate::answer::LookupError;
-use crate::lookup::Lookup;
-use crate::record::{LookupParams, LookupResult};
+use crate::declare::answer::LookupError;
+use crate::declare::lookup::Lookup;
+use crate::declare::record::{LookupParams, LookupResult};
 use crate::service::ServiceBuilder;
 
 /// A lookup, and the type `T` that its method returns.
