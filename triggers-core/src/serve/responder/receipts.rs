@@ -62,10 +62,10 @@ impl Receipts {
 
     /// Settles the first `replies`, by which time the server had sent `denials` in all.
     pub(super) fn settle(&self, replies: usize, denials: usize, ledger: &Ledger) {
+        let seen = denials - self.settled_denials.get();
+        let Batch { replies, denied, denials_left } = Batch::of(replies, self.sent.get(), seen);
         self.sent.update(|count| count - replies);
-        let seen = denials - self.settled_denials.replace(denials);
-        // After so many events in a row async-nats drops the rest, so any reply may be denied.
-        let denied = if seen >= QUEUED_EVENTS { replies } else { seen.min(replies) };
+        self.settled_denials.set(denials - denials_left);
         ledger.confirm(replies - denied);
         ledger.give_up(self.unsent.take(), "their subject or size is not valid");
         ledger.give_up(denied, "the server denied them; give this user `allow_responses`");
@@ -80,5 +80,44 @@ impl Receipts {
 
     pub(super) fn forget_old_denials(&self, now: Instant) {
         self.denied_at.send_if_modified(|at| at.take_if(|at| now > *at + DENIAL_LASTS).is_some());
+    }
+}
+
+/// The replies that one round trip settles.
+#[derive(Debug, PartialEq)]
+struct Batch {
+    replies: usize,
+    denied: usize,
+    /// Denials that belong to later replies, which were written just ahead of the round trip.
+    denials_left: usize,
+}
+
+impl Batch {
+    /// Of the replies that are `sent`, the first `asked` went before the round trip began.
+    fn of(asked: usize, sent: usize, denials: usize) -> Self {
+        // After so many events in a row async-nats drops the rest, so any reply may be denied.
+        if denials >= QUEUED_EVENTS {
+            return Self { replies: sent, denied: sent, denials_left: 0 };
+        }
+        let denied = denials.min(asked);
+        Self { replies: asked, denied, denials_left: (denials - denied).min(sent - asked) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_denial_of_a_later_reply_is_kept_for_its_own_batch() {
+        assert_eq!(Batch::of(2, 3, 3), Batch { replies: 2, denied: 2, denials_left: 1 });
+        assert_eq!(Batch::of(2, 3, 1), Batch { replies: 2, denied: 1, denials_left: 0 });
+        assert_eq!(Batch::of(2, 2, 3), Batch { replies: 2, denied: 2, denials_left: 0 });
+    }
+
+    #[test]
+    fn no_reply_is_confirmed_once_denials_may_have_been_dropped() {
+        let all = Batch { replies: 9000, denied: 9000, denials_left: 0 };
+        assert_eq!(Batch::of(5000, 9000, QUEUED_EVENTS), all);
     }
 }
