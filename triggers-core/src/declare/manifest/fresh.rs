@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use similar::TextDiff;
-
 use super::Manifest;
 
 const UPDATE: &str = "TRIGGERS_UPDATE_MANIFEST";
@@ -17,7 +15,7 @@ impl Manifest {
     ///
     /// # Panics
     ///
-    /// With a diff, if the file is stale; and if it is missing or unreadable.
+    /// If the file is stale, missing or unreadable. With the `testing` feature it shows a diff.
     #[track_caller]
     pub fn assert_fresh(&self, path: impl AsRef<Path>) {
         let path = path.as_ref();
@@ -45,11 +43,7 @@ impl Manifest {
         match committed {
             Ok(committed) if committed == *self => None,
             Ok(committed) => {
-                let (old, new) = (format!("{committed}\n"), format!("{self}\n"));
-                let diff = TextDiff::from_lines(&old, &new)
-                    .unified_diff()
-                    .header("committed", "derived")
-                    .to_string();
+                let diff = diff(&format!("{committed}\n"), &format!("{self}\n"));
                 Some(format!("is stale: the service now declares something else\n\n{diff}"))
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -58,4 +52,16 @@ impl Manifest {
             Err(error) => Some(format!("cannot be read as a manifest: {error}")),
         }
     }
+}
+
+#[cfg(feature = "testing")]
+fn diff(committed: &str, derived: &str) -> String {
+    let diff = similar::TextDiff::from_lines(committed, derived);
+    diff.unified_diff().header("committed", "derived").to_string()
+}
+
+/// A production build is spared the library that finds the changes.
+#[cfg(not(feature = "testing"))]
+fn diff(_: &str, _: &str) -> String {
+    "note: to see a diff here, turn on the `testing` feature in your dev-dependencies".to_owned()
 }
