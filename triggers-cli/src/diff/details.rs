@@ -113,10 +113,8 @@ fn values(role: Role, old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChang
 
 /// Two variants can trade numbers, or all move up by one, and leave each old value in the list.
 fn renumbered(old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChange> {
-    let [before, after] = [old, new].map(|details| serde_json::json!(details)["variants"].take());
-    let variants = before.as_object().into_iter().flatten();
-    let changes = variants.filter_map(|(variant, was)| {
-        let is = after.get(variant).filter(|is| *is != was)?;
+    let changes = old.variants.iter().filter_map(|(variant, was)| {
+        let is = new.variants.get(variant).filter(|is| *is != was)?;
         Some(DetailChange {
             rule: rules::VALUE_RENUMBERED,
             detail: step(was),

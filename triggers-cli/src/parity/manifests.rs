@@ -206,8 +206,9 @@ fn details(manifest: &Manifest) -> Facts {
             [("params", &details.params), ("result_fields", &details.result_fields)]
         {
             for (name, details) in fields {
-                // Nothing reads an enum's values by position.
+                // Neither the order of an enum's values nor its variants' names are on the wire.
                 let mut sorted = details.clone();
+                sorted.variants.clear();
                 sorted.values.sort_by_cached_key(Value::to_string);
                 if sorted != FieldDetails::default() {
                     facts.insert(place(&[lookup, list, name]), json!(sorted).to_string());

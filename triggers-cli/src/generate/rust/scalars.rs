@@ -28,7 +28,7 @@ enum Scalar<'a> {
         has_catch_all: bool,
     },
     Numbers {
-        values: Vec<i64>,
+        variants: Vec<(String, i64)>,
         has_catch_all: bool,
     },
 }
@@ -56,11 +56,29 @@ fn scalar<'a>(field: &Field, half: Half, details: &'a FieldDetails) -> Option<Sc
             Some(Scalar::OpenNames { values: names()?, has_catch_all })
         }
         (FieldType::Int | FieldType::Double, false) => {
-            let values = values.iter().map(Value::as_i64).collect::<Option<_>>()?;
-            Some(Scalar::Numbers { values, has_catch_all })
+            Some(Scalar::Numbers { variants: numbered_variants(details)?, has_catch_all })
         }
         _ => None,
     }
+}
+
+/// Each value with its variant's name. That is the manifest's, so that `diff` still knows the
+/// variant, unless the manifest lacks a plain name for any of them.
+fn numbered_variants(details: &FieldDetails) -> Option<Vec<(String, i64)>> {
+    let numbers: Vec<_> = details.values.iter().map(Value::as_i64).collect::<Option<_>>()?;
+    let is_plain = |name: &str| {
+        let is_capitalised = name.starts_with(|it: char| it.is_ascii_uppercase());
+        is_capitalised && name.chars().all(|it| it.is_ascii_alphanumeric()) && name != "Self"
+    };
+    let plain = details.variants.iter().filter(|(name, _)| is_plain(name));
+    let names: HashMap<_, _> = plain.map(|(name, number)| (number.as_i64(), name)).collect();
+    let given = |&number: &i64| Some(((*names.get(&Some(number))?).clone(), number));
+    let made_up = |&number: &i64| {
+        let word = if number < 0 { "Minus" } else { "Value" };
+        (format!("{word}{}", number.unsigned_abs()), number)
+    };
+    let all_given = numbers.iter().map(given).collect::<Option<_>>();
+    Some(all_given.unwrap_or_else(|| numbers.iter().map(made_up).collect()))
 }
 
 /// Whether the field's type will derive these details again.
@@ -136,8 +154,8 @@ impl<'a> Scalars<'a> {
             Scalar::OpenNames { values, has_catch_all } => {
                 ("LookupScalar", open_enum(name, values, *has_catch_all))
             }
-            Scalar::Numbers { values, has_catch_all } => {
-                ("LookupScalar", enum_of_numbers(name, values, *has_catch_all))
+            Scalar::Numbers { variants, has_catch_all } => {
+                ("LookupScalar", enum_of_numbers(name, variants, *has_catch_all))
             }
         };
         self.imports.insert(import);
@@ -213,17 +231,18 @@ fn enum_of_names(name: &str, values: &[&str], has_catch_all: bool) -> String {
     text + "}\n"
 }
 
-fn enum_of_numbers(name: &str, values: &[i64], has_catch_all: bool) -> String {
+fn enum_of_numbers(name: &str, variants: &[(String, i64)], has_catch_all: bool) -> String {
     let mut text =
         format!("{ENUM_HEAD}#[manifest(type = \"int\")]\n#[repr(i64)]\npub enum {name} {{\n");
-    for value in values {
-        let word = if *value < 0 { "Minus" } else { "Value" };
-        text += &format!("    {word}{} = {value},\n", value.unsigned_abs());
+    for (variant, number) in variants {
+        text += &format!("    {variant} = {number},\n");
     }
     if has_catch_all {
-        let taken = HashSet::<_>::from_iter(values);
+        let taken: HashSet<_> = variants.iter().map(|(_, number)| number).collect();
         let unused = (0..).find(|number| !taken.contains(number)).unwrap_or_default();
-        text += &format!("{CATCH_ALL_HEAD}    Unknown = {unused},\n");
+        let mut names = Names::besides(variants.iter().map(|(variant, _)| variant.clone()));
+        let catch_all = names.claim("unknown", "value", str::to_upper_camel_case);
+        text += &format!("{CATCH_ALL_HEAD}    {catch_all} = {unused},\n");
     }
     text + "}\n"
 }

@@ -268,6 +268,16 @@ fn details_that_no_rust_type_derives_are_left_out_with_a_warning() {
 }
 
 #[test]
+fn numbered_variants_get_names_of_ours_if_the_manifests_are_not_plain() {
+    for variants in [json!({}), json!({"Low": -1, "A = 3 } fn main() {": 2})] {
+        let mut manifest = with_details(json!({"values": [-1, 2], "variants": variants}));
+        manifest["runtime_lookups"][0]["params"][1]["type"] = "int".into();
+        let source = generated(&Project::new(), "rust", &manifest);
+        assert!(source.contains("{\n    Minus1 = -1,\n    Value2 = 2,\n}"), "{source}");
+    }
+}
+
+#[test]
 fn a_service_that_the_manifest_does_not_name_can_be_named() {
     let project = Project::new();
     project

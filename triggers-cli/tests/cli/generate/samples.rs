@@ -66,7 +66,10 @@ fn kinds(is_param: bool) -> impl Strategy<Value = (&'static str, Value)> {
     });
     let numbers = (btree_set(-2..3_i64, 1..4), select(["int", "double"].as_slice()), any::<bool>())
         .prop_map(move |(numbers, ty, has_catch_all)| {
-            (ty, enumeration(json!(numbers), has_catch_all, false))
+            let mut details = enumeration(json!(numbers), has_catch_all, false);
+            let variants = numbers.into_iter().zip(["Unknown", "OK", "Value1"]);
+            details["variants"] = variants.map(|(number, name)| (name, number)).collect();
+            (ty, details)
         });
     let format =
         select(["unix-seconds", "unix-millis", "rfc3339", "cents", "ok", "a\"\n"].as_slice());

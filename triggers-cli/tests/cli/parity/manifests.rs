@@ -169,6 +169,9 @@ fn details_are_compared_only_where_both_sides_have_them() {
     write("reordered", "tenant_id", json!({"values": ["us", "eu"]}));
     write("elsewhere", "player_id", json!({"format": "uuid"}));
     project.finds("parity manifests none a reordered elsewhere", 0, &[]);
+    write("low", "tenant_id", json!({"values": [1], "variants": {"Low": 1}}));
+    write("first", "tenant_id", json!({"values": [1], "variants": {"First": 1}}));
+    project.finds("parity manifests low first", 0, &[]);
 
     for other in [
         json!({"values": ["eu"]}),
