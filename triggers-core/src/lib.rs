@@ -36,7 +36,7 @@
 //! | `rfc3339` | `via::Rfc3339`, which sends a time as text |
 //! | `testing` | `testing`: compile-fail tests for a service's CI |
 
-#![warn(missing_docs)]
+#![warn(missing_debug_implementations, missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 /// `?` in `main` prints an error's `Debug`, so errors at start-up show their message there too.

@@ -9,10 +9,13 @@ pub mod manifest;
 #[doc(hidden)]
 pub mod private;
 pub(crate) mod record;
-#[allow(missing_docs)]
+// Here and below, the types that lack `Debug` are those that only generated code names.
+#[allow(missing_debug_implementations, missing_docs)]
 pub mod rules;
+#[allow(missing_debug_implementations)]
 pub(crate) mod scalar;
 #[cfg(feature = "testing")]
 pub mod testing;
 pub mod via;
+#[allow(missing_debug_implementations)]
 pub(crate) mod wire;

@@ -1,5 +1,6 @@
 //! Registration.
 
+use std::fmt;
 use std::sync::Arc;
 
 use futures_util::TryFutureExt;
@@ -179,5 +180,11 @@ impl ServiceBuilder {
         self.lookups.push(Registered::new(&self.name, &name, endpoint));
         self.manifest = self.manifest.declare::<P, R>(name);
         self
+    }
+}
+
+impl fmt::Debug for ServiceBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServiceBuilder").field("manifest", &self.manifest).finish_non_exhaustive()
     }
 }

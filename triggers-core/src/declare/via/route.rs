@@ -8,6 +8,7 @@ use crate::declare::scalar::route::{Reads, Writes};
 use crate::declare::wire::{Form, Output, Sent, Value};
 
 /// `#[manifest(via = A)]`.
+#[derive(Debug)]
 pub struct Via<A>(PhantomData<A>);
 
 impl<T, A: FromWire<T>> Reads<T> for Via<A> {
