@@ -1,10 +1,5 @@
 //! What the tests of our refusals share: the cases, their recorded errors, and scratch programs.
 
-#[cfg(doctest)]
-mod docs;
-#[cfg(all(doctest, released))]
-mod released;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,6 @@
 //! A crate that knows `triggers-core` by another name needs only the `crate` option.
 
-use std::process::Command;
-
-use testkit::workspace;
+use testkit::{cargo_in, workspace};
 use ui_tests::write_program;
 
 #[test]
@@ -27,9 +25,7 @@ fn the_crate_option_is_enough() {
 
     let check = |source: &str| {
         write_program(folder, "src/lib.rs", source);
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["check", "--offline", "--target-dir"]).arg(workspace().join("target"));
-        let output = cargo.current_dir(folder).output().unwrap();
+        let output = cargo_in(folder).args(["check", "--offline"]).output().unwrap();
         (output.status.success(), String::from_utf8(output.stderr).unwrap())
     };
     let (compiles, log) = check(&with_option);

@@ -1,8 +1,6 @@
 //! What `#[lookups]` generates, as other crates see it.
 
-use std::process::Command;
-
-use testkit::workspace;
+use testkit::{cargo_in, workspace};
 use triggers_core::testing::compile_errors;
 use ui_tests::write_program;
 
@@ -27,9 +25,7 @@ fn a_crate_that_holds_only_the_trait_needs_only_the_manifest_feature() {
 
     let check = |uses: &str| {
         write_program(&folder, "src/lib.rs", &format!("{STRICT}{renamed}const _: () = {uses};"));
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["check", "--offline", "--target-dir"]).arg(workspace().join("target"));
-        let output = cargo.current_dir(&folder).output().unwrap();
+        let output = cargo_in(&folder).args(["check", "--offline"]).output().unwrap();
         (output.status.success(), String::from_utf8(output.stderr).unwrap())
     };
     let (compiles, log) = check("{ let _ = (WalletService::manifest, WalletService::BALANCE); }");

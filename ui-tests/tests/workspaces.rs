@@ -2,18 +2,14 @@
 
 use std::process::Command;
 
-use testkit::workspace;
+use testkit::{cargo_in, workspace};
 use ui_tests::write_program;
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/workspaces");
 
 /// `Token` is a scalar only if some feature is on, and `Login` is then accepted.
 const FILES: [(&str, &str); 11] = [
-    (
-        "Cargo.toml",
-        "workspace = { resolver = '3', members = ['service', 'tokens', 'other'] }\n\
-         profile.dev.debug = false",
-    ),
+    ("Cargo.toml", "workspace = { resolver = '3', members = ['service', 'tokens', 'other'] }"),
     (
         "tokens/Cargo.toml",
         "package = { name = 'tokens-package', edition = '2024' }\nlib.name = 'tokens'\n\
@@ -63,11 +59,13 @@ const FILES: [(&str, &str); 11] = [
 /// Runs cargo, and says how many of its tests found that the secret compiles. Any other failure
 /// is a panic.
 fn leaks(arguments: &str) -> usize {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(arguments.split(' ')).arg("--offline").current_dir(FOLDER);
-    cargo.env_remove("CARGO_TARGET_DIR").env_remove("RUSTFLAGS");
-    // The new layout is not yet stable. Always setting this keeps the other builds fresh.
-    let output = cargo.env("RUSTC_BOOTSTRAP", "1").output().unwrap();
+    let mut cargo = cargo_in(FOLDER);
+    cargo.args(arguments.split(' ')).arg("--offline").env_remove("RUSTFLAGS");
+    if arguments.contains(" -Z") {
+        // Unstable options need this variable, which would make every shared build stale.
+        cargo.env("RUSTC_BOOTSTRAP", "1").env_remove("CARGO_TARGET_DIR");
+    }
+    let output = cargo.output().unwrap();
     let log = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     let leaks = log.matches("expects `not_flat_scalar`, but the file compiles").count();
     assert_eq!(output.status.success(), leaks == 0, "cargo {arguments}:\n{log}");

@@ -41,6 +41,23 @@ pub fn tool(name: &str) -> PathBuf {
     stdout(Command::new(workspace().join("scripts/tool")).arg(name)).trim_end().into()
 }
 
+/// cargo, for a package that a test has written in `folder`. All such packages share one target
+/// folder and one profile, so their dependencies are built once.
+pub fn cargo_in(folder: impl AsRef<Path>) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(folder).env("CARGO_TARGET_DIR", workspace().join("target/nested"));
+    cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo
+}
+
+/// Go, with the flags that `scripts/tool` gives it, so that the standard library is built once.
+pub fn go_in(folder: impl AsRef<Path>) -> Command {
+    let mut go = Command::new(tool("go"));
+    let flags = "-buildvcs=false -trimpath -gcflags=all=-dwarf=false -ldflags=-w";
+    go.current_dir(folder).env("CGO_ENABLED", "0").env("GOFLAGS", flags);
+    go
+}
+
 /// Waits for `condition`, for long enough that only a fault runs out of time.
 pub async fn eventually(what: &str, mut condition: impl AsyncFnMut() -> bool) {
     let start = Instant::now();

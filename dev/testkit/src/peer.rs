@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::{stdout, tool, workspace};
+use crate::{go_in, stdout, tool, workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Peer {
@@ -55,18 +55,16 @@ pub fn benchmark(name: &str) -> PathBuf {
     build(["--bin", name], "--package=benchmarks")
 }
 
-fn build(target: [&str; 2], package: &str) -> PathBuf {
+fn build([kind, name]: [&str; 2], package: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--message-format=json-render-diagnostics"])
-        .args(target)
-        .current_dir(workspace());
-    // In a test run, the workspace's features are the ones that are already built.
-    cargo.args(if cfg!(debug_assertions) {
-        ["--workspace", "--all-features"]
+    if cfg!(debug_assertions) {
+        // This is what a test run has built. `cargo build` would leave out the features that
+        // dev-dependencies add, and so build many crates again.
+        cargo.args(["test", "--no-run", "--workspace", "--all-features"]);
     } else {
-        ["--release", package]
-    });
+        cargo.args(["build", "--release", package, kind, name]);
+    }
+    cargo.arg("--message-format=json-render-diagnostics").current_dir(workspace());
     // cargo sets these for a test, and some build scripts would run again because of them.
     for (name, _) in std::env::vars()
         .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
@@ -74,15 +72,15 @@ fn build(target: [&str; 2], package: &str) -> PathBuf {
         cargo.env_remove(name);
     }
     let messages = stdout(&mut cargo);
-    let mut messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    messages.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
+    let messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let mut built =
+        messages.filter(|it| it["target"]["name"] == name && it["profile"]["test"] == false);
+    built.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
 }
 
 /// Builds the Go module in `folder`.
 pub fn go_program(folder: &str) -> PathBuf {
     let binary = workspace().join("target/tools").join(folder.replace('/', "-"));
-    let mut build = Command::new(tool("go"));
-    build.args(["build", "-buildvcs=false", "-o"]).arg(&binary);
-    stdout(build.current_dir(workspace().join(folder)).env("CGO_ENABLED", "0"));
+    stdout(go_in(workspace().join(folder)).args(["build", "-o"]).arg(&binary));
     binary
 }

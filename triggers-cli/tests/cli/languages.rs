@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use testkit::{tool, workspace};
+use testkit::{cargo_in, go_in, tool, workspace};
 
 use crate::Project;
 
@@ -56,9 +56,7 @@ impl Project {
     }
 
     pub fn go(&self, folder: &str) -> Command {
-        let mut go = Command::new(tool("go"));
-        go.current_dir(self.path(folder)).env("CGO_ENABLED", "0").env("GOFLAGS", "-trimpath");
-        go
+        go_in(self.path(folder))
     }
 
     pub fn python(&self, folder: &str) -> Command {
@@ -68,9 +66,6 @@ impl Project {
     }
 
     pub fn cargo(&self, folder: &str) -> Command {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(self.path(folder)).env("CARGO_INCREMENTAL", "0");
-        cargo.env("CARGO_TARGET_DIR", workspace().join("target/generated"));
-        cargo
+        cargo_in(self.path(folder))
     }
 }

@@ -187,7 +187,7 @@ async fn one_live_server_of_several_is_enough_even_without_echo() {
     assert_eq!(call(&live.client().await, "echo", 1).await, found(1));
 }
 
-/// This test binary has both of rustls's providers compiled in.
+/// In this test binary, rustls cannot choose a provider by itself.
 #[tokio::test]
 async fn it_serves_over_tls_with_an_nkey() {
     let (folder, user) = (tempfile::tempdir().unwrap(), nkeys::KeyPair::new_user());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use nkeys::KeyPair;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa};
-use rustls::crypto::{CryptoProvider, aws_lc_rs};
+use rustls::crypto::CryptoProvider;
 use serde_json::json;
 use tempfile::TempDir;
 use testkit::{Log, Server, eventually, free_port, jwt};
@@ -143,11 +143,11 @@ async fn a_plain_connection_leaves_the_choice_of_provider_to_the_program() {
     ) {
         let server = Server::start();
         let _running = service().0.serve(server.url()).await.unwrap();
-        aws_lc_rs::default_provider().install_default().unwrap();
+        assert!(CryptoProvider::get_default().is_none());
     }
 }
 
-/// This test binary has both of rustls's providers compiled in.
+/// In this test binary, rustls cannot choose a provider by itself.
 #[tokio::test]
 async fn a_server_that_asks_for_tls_makes_us_choose_a_provider() {
     if is_in_own_process("security::a_server_that_asks_for_tls_makes_us_choose_a_provider") {

@@ -1,0 +1,4 @@
+#[derive(triggers_core::LookupParams)]
+struct PresenceParams {
+    player_id: Option<String>,
+}
