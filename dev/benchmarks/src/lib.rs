@@ -1,5 +1,7 @@
 //! What the benchmarks share. Each prints a Markdown table.
 
+pub mod builds;
+
 use std::hint::black_box;
 use std::thread;
 use std::time::{Duration, Instant};

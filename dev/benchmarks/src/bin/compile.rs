@@ -4,12 +4,8 @@
 //! An argument picks one row by a word of its name, such as `mix` or `clean`.
 
 use std::fmt::Write;
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::Instant;
 
-use benchmarks::table;
+use benchmarks::builds::{Project, compare, heading};
 use testkit::workspace;
 
 /// A field's type, and the option that we need on it. serde and schemars know each type as it is.
@@ -142,7 +138,7 @@ impl Side {
 
     /// A crate of 2,000 fields, in structs of `width` fields.
     fn source(self, workload: &Workload, width: usize) -> String {
-        let mut source = format!("#![allow(unused)] {}\n", self.prelude());
+        let mut source = self.prelude().to_owned();
         let derive = self.pick("LookupScalar", "JsonSchema");
         let is_used = |scalar: &&str| {
             workload.fields.iter().any(|Field(ty, _)| scalar.split([' ', '(']).any(|it| it == *ty))
@@ -174,97 +170,42 @@ impl Side {
     }
 }
 
-/// Seconds on the clock, and of CPU.
-#[derive(Clone, Copy)]
-struct Cost {
-    wall: f64,
-    cpu: f64,
-}
-
-/// The user and system time of the processes that this one has waited for.
-fn cpu_of_children() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    let after_name = stat.rsplit(") ").next().unwrap().split(' ');
-    after_name.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
-}
-
-struct Project {
-    root: PathBuf,
-    side: Side,
-}
-
-impl Project {
-    fn new(side: Side, has_real_types: bool) -> Self {
+fn projects(has_real_types: bool) -> [(Side, Project); 2] {
+    [Side::Ours, Side::Theirs].map(|side| {
         let name = format!("{}-{has_real_types}", side.pick("ours", "theirs"));
-        let root = workspace().join("target/compile-bench").join(name);
-        fs::create_dir_all(root.join("src")).unwrap();
-        let manifest = format!(
-            "[package]\nname = \"bench\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{}",
-            side.dependencies(has_real_types)
-        );
-        fs::write(root.join("Cargo.toml"), manifest).unwrap();
-        fs::copy(workspace().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-        Self { root, side }
-    }
-
-    /// Builds the one crate again, with this source.
-    fn compile(&self, command: &str, source: &str) -> Cost {
-        fs::write(self.root.join("src/lib.rs"), source).unwrap();
-        let (start, cpu_before) = (Instant::now(), cpu_of_children());
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(command.split(' ')).arg("--quiet").current_dir(&self.root);
-        cargo.env("CARGO_INCREMENTAL", "0").env_remove("CARGO_TARGET_DIR");
-        assert!(cargo.status().unwrap().success());
-        Cost { wall: start.elapsed().as_secs_f64(), cpu: cpu_of_children() - cpu_before }
-    }
-}
-
-/// Prints a row for the round whose ratio of CPU time is the median. The sides take turns.
-fn compare(name: &str, projects: &[Project; 2], rounds: usize, run: impl Fn(&Project) -> Cost) {
-    let mut pairs: Vec<_> = (0..rounds).map(|_| projects.each_ref().map(&run)).collect();
-    pairs.sort_by(|a, b| (a[1].cpu / a[0].cpu).total_cmp(&(b[1].cpu / b[0].cpu)));
-    let [ours, theirs] = pairs[rounds / 2];
-    let (wall, cpu) = (theirs.wall / ours.wall, theirs.cpu / ours.cpu);
-    println!(
-        "| {name} | {:.2} s | {:.2} s | {wall:.2}x | {:.2} s | {:.2} s | {cpu:.2}x |",
-        ours.wall, theirs.wall, ours.cpu, theirs.cpu
-    );
+        (side, Project::new(&name, &side.dependencies(has_real_types)))
+    })
 }
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();
-    let both =
-        |has_real_types| [Side::Ours, Side::Theirs].map(|it| Project::new(it, has_real_types));
-    table(
-        "Compile cost",
-        &["", "triggers", "serde + schemars", "faster by", "our CPU", "their CPU", "faster by"],
-    );
+    heading("Compile cost", "serde + schemars");
     if "clean".contains(&filter) {
-        compare("a clean build of the dependencies", &both(false), 3, |project| {
+        let projects = projects(false);
+        let from_clean = |(_, project): &(Side, Project)| {
             project.compile("fetch", "");
             project.compile("clean", "");
             project.compile("build", "")
-        });
+        };
+        compare("a clean build of the dependencies", 3, || projects.each_ref().map(from_clean));
     }
 
-    let projects = both(true);
+    let projects = projects(true);
+    let row = |name: &str, command: &str, workload: &Workload, width: usize, rounds: usize| {
+        let name = format!("{name}, `cargo {command}`");
+        let compile = |(side, project): &(Side, Project)| {
+            project.compile(command, &side.source(workload, width))
+        };
+        if name.contains(&filter) {
+            projects.iter().for_each(|(_, project)| _ = project.compile(command, ""));
+            compare(&name, rounds, || projects.each_ref().map(compile));
+        }
+    };
     for (command, rounds) in [("check", 5), ("build", 3), ("build --release", 3)] {
         for (index, workload) in WORKLOADS.iter().enumerate() {
-            let name = format!("{}, `cargo {command}`", workload.name);
-            if !name.contains(&filter) {
-                continue;
-            }
-            projects.iter().for_each(|project| _ = project.compile(command, ""));
             // One kind of field alone has a wide margin, and is measured once.
-            compare(&name, &projects, if index < 2 { rounds } else { 1 }, |project| {
-                project.compile(command, &project.side.source(workload, 10))
-            });
-        }
-        let name = format!("the mix, in structs 500 wide, `cargo {command}`");
-        if name.contains(&filter) && command == "check" {
-            compare(&name, &projects, 1, |project| {
-                project.compile(command, &project.side.source(&WORKLOADS[0], 500))
-            });
+            row(workload.name, command, workload, 10, if index < 2 { rounds } else { 1 });
         }
     }
+    row("the mix, in structs 500 wide", "check", &WORKLOADS[0], 500, 1);
 }

@@ -1,12 +1,7 @@
 //! What `cargo check` costs for a service of 100 lookups: `#[lookups]` against tarpc's `service`
 //! macro with serde. Each side gets a server and a client, for four params and four results each.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::Instant;
-
-use benchmarks::table;
+use benchmarks::builds::{Project, compare, heading};
 use testkit::workspace;
 
 const LOOKUPS: usize = 100;
@@ -104,71 +99,23 @@ fn tarpc(part: Part) -> String {
     )
 }
 
-/// In seconds.
-#[derive(Clone, Copy)]
-struct Cost {
-    wall: f64,
-    cpu: f64,
-}
-
-struct Project(PathBuf);
-
-impl Project {
-    /// Also checks its dependencies, so that they are not counted.
-    fn new(name: &str, dependencies: &str) -> Self {
-        let root = workspace().join("target/compile-service").join(name);
-        fs::create_dir_all(root.join("src")).unwrap();
-        let manifest = format!(
-            "[package]\nname = \"bench\"\nedition = \"2024\"\n[workspace]\n\
-             [dependencies]\n{dependencies}"
-        );
-        fs::write(root.join("Cargo.toml"), manifest).unwrap();
-        fs::copy(workspace().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-        let project = Self(root);
-        project.check("");
-        project
-    }
-
-    fn check(&self, source: &str) -> Cost {
-        fs::write(self.0.join("src/lib.rs"), format!("#![allow(unused)] {source}")).unwrap();
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["check", "--quiet"]).current_dir(&self.0);
-        cargo.env("CARGO_INCREMENTAL", "0").env_remove("CARGO_TARGET_DIR");
-        let (start, cpu_before) = (Instant::now(), cpu_of_children());
-        assert!(cargo.status().unwrap().success());
-        Cost { wall: start.elapsed().as_secs_f64(), cpu: cpu_of_children() - cpu_before }
-    }
-}
-
-/// The user and system time of the child processes that have ended, in seconds. Linux only.
-fn cpu_of_children() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    let after_name = stat.rsplit_once(')').unwrap().1.split_whitespace();
-    after_name.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
-}
-
 pub fn measure() {
     let core = workspace().join("triggers-core");
     let ours = format!("triggers-core = {{ path = {core:?}, features = ['client', 'service'] }}");
     let theirs = "tarpc = { version = '0.38', features = ['serde1'] }\n\
                   serde = { version = '1', features = ['derive'] }";
     let (ours, theirs) = (Project::new("triggers", &ours), Project::new("tarpc", theirs));
+    ours.compile("check", "");
+    theirs.compile("check", "");
 
-    table(
-        "`cargo check` on a service of 100 lookups: wall time, and CPU time",
-        &["", "triggers", "tarpc + serde", "faster by"],
-    );
+    heading("`cargo check` on a service of 100 lookups", "tarpc + serde");
     for (part, name) in [
         (Part::Trait, "the trait, with one pair of structs"),
         (Part::Contract, "the trait and each lookup's structs"),
         (Part::Program, "those, an impl and a call of each"),
     ] {
-        // The sides take turns, and the round whose ratio is the median is shown.
-        let round = |_| (ours.check(&triggers(part)), theirs.check(&tarpc(part)));
-        let mut rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-        rounds.sort_by(|(a, b), (c, d)| (b.cpu / a.cpu).total_cmp(&(d.cpu / c.cpu)));
-        let (a, b) = rounds[ROUNDS / 2];
-        let [we, they] = [a, b].map(|cost| format!("{:.2} s, {:.2} s", cost.wall, cost.cpu));
-        println!("| {name} | {we} | {they} | {:.1}x, {:.1}x |", b.wall / a.wall, b.cpu / a.cpu);
+        let round =
+            || [ours.compile("check", &triggers(part)), theirs.compile("check", &tarpc(part))];
+        compare(name, ROUNDS, round);
     }
 }
