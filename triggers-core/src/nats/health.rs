@@ -3,8 +3,8 @@
 use async_nats::{Event, ServerAddr, ServerError};
 use tokio::sync::{broadcast, watch};
 
+use super::answers::Answers;
 use super::events::Events;
-use super::workarounds::Answers;
 
 /// What is known of a connection.
 #[derive(Clone, Default)]

@@ -12,13 +12,9 @@ use async_nats::{Client, ReconnectToServer, Server, ServerInfo};
 use tokio::sync::{Mutex, broadcast, watch};
 use tokio::time::timeout;
 
-use super::error::{ConnectError, ConnectErrorKind};
 use super::events::{Events, QUEUED_EVENTS};
 use super::health::{Health, Watcher};
 use super::pool::Target;
-use super::workarounds::Confirmation;
-
-const CONFIRMATION_BOUND: Duration = Duration::from_secs(10);
 
 /// How long to keep using a connection after its successor has subscribed. A round trip confirms a
 /// subscription only on the near server, and the others need a moment to hear of it.
@@ -97,6 +93,7 @@ impl Link {
         awaited.expect("`self` keeps the channel open").clone()
     }
 
+    #[cfg(feature = "service")]
     pub(crate) fn is_lost(&self) -> bool {
         self.health.borrow().is_lost
     }
@@ -119,25 +116,5 @@ impl Link {
             _ => self.last_pool.get().cloned().unwrap_or_default(),
         };
         pool.into_iter().filter(|server| server.is_discovered).collect()
-    }
-
-    /// Returns once the server has the subscription to an inbox.
-    #[cfg(feature = "client")]
-    pub(crate) async fn confirm_inbox(&self) -> Result<(), ConnectError> {
-        let inbox = self.client.new_inbox();
-        self.confirm(inbox.trim_end_matches(|letter| letter != '.')).await.map(drop)
-    }
-
-    /// Returns once the server has all the subscriptions that have been asked for under `scope`.
-    pub(crate) async fn confirm(&self, scope: &str) -> Result<Confirmation, ConnectError> {
-        let confirmation = timeout(CONFIRMATION_BOUND, self.round_trip(scope)).await;
-        match (self.health().refusal, confirmation) {
-            (Some(text), _) => Err(ConnectError::new(
-                ConnectErrorKind::SubscriptionDenied,
-                format!("the NATS server refused a subscription ({text}); grant it to this user"),
-            )),
-            (None, Ok(Some(confirmation))) => Ok(confirmation),
-            (None, _) => Err(ConnectError::unconfirmed()),
-        }
     }
 }

@@ -1,9 +1,11 @@
-//! The contract's NATS names, and the connection that serving and calling share.
+//! [`ConnectOptions`] holds the credentials and the TLS settings of a service or a caller.
+//! [`subject`] and [`queue_group`] give the contract's NATS names.
 //!
 //! The types of async-nats that [`ConnectOptions`] takes are re-exported, so a program needs no
 //! dependency on it. One that has its own must use async-nats 0.53 for the types to be the same.
 
 pub(crate) mod allowance;
+mod answers;
 mod connector;
 pub(crate) mod contain;
 mod dial;

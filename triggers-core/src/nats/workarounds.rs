@@ -4,14 +4,15 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
+use super::answers::{Answers, Confirmation, ROUND_TRIP};
+use super::error::{ConnectError, ConnectErrorKind};
 use super::events::QUEUED_EVENTS;
 use super::health::Health;
 use super::link::Link;
 
-/// A token of a round trip's subjects, by which we know the errors that it causes on purpose.
-const ROUND_TRIP: &str = "(round-trip)";
+const CONFIRMATION_BOUND: Duration = Duration::from_secs(10);
 
 /// How long to wait for an answer that async-nats may have dropped, before asking again.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -26,44 +27,27 @@ pub(crate) async fn unsubscribe(subscriber: &mut async_nats::Subscriber) {
     let _connection_closed = subscriber.unsubscribe_after(u64::MAX).await;
 }
 
-/// The server's errors that answer a round trip, counted.
-#[derive(Clone, Default)]
-pub(super) struct Answers {
-    to_subscribe: usize,
-    to_publish: usize,
-    limit_errors: usize,
-    last: Confirmation,
-}
-
-/// What the end of a round trip shows.
-#[derive(Clone, Copy, Default)]
-#[cfg_attr(not(feature = "service"), expect(dead_code))]
-pub(crate) struct Confirmation {
-    /// How many of the publishes before it the server has denied, on this connection in all.
-    pub(crate) denials: usize,
-    /// The server took it for a violation of the user's rights, and wrote that in its log.
-    pub(crate) was_violation: bool,
-}
-
-impl Answers {
-    /// Counts a server's error, if it may be a round trip's answer.
-    pub(super) fn recognize(&mut self, text: &str, denials: usize) -> bool {
-        let was_violation = text.contains(ROUND_TRIP);
-        if was_violation && text.contains("Violation for Publish") {
-            self.to_publish += 1;
-        } else if was_violation || text.eq_ignore_ascii_case("Invalid Subject") {
-            self.to_subscribe += 1;
-        } else if text.contains("maximum subscriptions") {
-            self.limit_errors += 1;
-        } else {
-            return false;
-        }
-        self.last = Confirmation { denials, was_violation };
-        true
-    }
-}
-
 impl Link {
+    /// Returns once the server has the subscription to an inbox.
+    #[cfg(feature = "client")]
+    pub(crate) async fn confirm_inbox(&self) -> Result<(), ConnectError> {
+        let inbox = self.client.new_inbox();
+        self.confirm(inbox.trim_end_matches(|letter| letter != '.')).await.map(drop)
+    }
+
+    /// Returns once the server has all the subscriptions that have been asked for under `scope`.
+    pub(crate) async fn confirm(&self, scope: &str) -> Result<Confirmation, ConnectError> {
+        let confirmation = timeout(CONFIRMATION_BOUND, self.round_trip(scope)).await;
+        match (self.health().refusal, confirmation) {
+            (Some(text), _) => Err(ConnectError::new(
+                ConnectErrorKind::SubscriptionDenied,
+                format!("the NATS server refused a subscription ({text}); grant it to this user"),
+            )),
+            (None, Ok(Some(confirmation))) => Ok(confirmation),
+            (None, _) => Err(ConnectError::unconfirmed()),
+        }
+    }
+
     /// Waits until the server has handled all that was sent before. `None` means that the
     /// connection was lost on the way. `scope` begins the subjects that this user may subscribe to.
     ///

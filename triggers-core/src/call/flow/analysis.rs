@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::contents::{Checked, Contents};
+use super::checked::{Checked, Contents};
 use super::facts::Facts;
 use super::finding::Finding;
 use super::graph::Graph;
 use super::model::{Flow, Node};
 use super::paths;
 use super::record::RecordFields;
-use super::uses::Use;
-use super::values::Detailed;
+use super::values::{Detailed, Use};
 use super::work::{TooLarge, Work};
 use crate::declare::manifest::{Declaration, Manifest};
 

@@ -1,43 +1,15 @@
 //! Works out what each definition gives its field, and compiles each binding against that.
 
-use triggers_cel::{CompileError, CompileErrorKind, Compiler, Fields, Origin, Program, Types};
+use triggers_cel::{CompileErrorKind, Compiler, Fields, Types};
 
 use super::analysis::Analysis;
+use super::checked::{Checked, Contents};
 use super::facts::Facts;
 use super::model::{Bound, Kind};
 use super::values::{NodeDetails, Values};
 use super::work::{TooLarge, Work};
 use crate::call::binding::{compile_param, types_of};
 use crate::declare::field_type::FieldType;
-
-#[derive(Clone, Default)]
-pub(super) struct Contents {
-    pub(super) types: Types,
-    pub(super) values: Values,
-}
-
-/// A binding, against the fields that reach its node.
-pub(super) struct Checked<'a> {
-    /// The fields that it reads and may not. Each has its own finding, and counts as `dyn`.
-    pub(super) unavailable: Vec<&'a str>,
-    /// `dyn` if it is faulty.
-    pub(super) types: Types,
-    /// `None` if it is no expression.
-    pub(super) program: Option<Result<Program, CompileError>>,
-    /// If it is a lookup's declared param, the type that it must give.
-    pub(super) declared: Option<FieldType>,
-}
-
-impl Checked<'_> {
-    /// What its value may be.
-    pub(super) fn origins<'b>(&'b self, bound: &'b Bound) -> Vec<Origin<'b>> {
-        match (bound, &self.program) {
-            (Bound::Field(field), _) => vec![Origin::Field(&field.text)],
-            (_, Some(Ok(program))) => program.origins(),
-            _ => vec![Origin::Other],
-        }
-    }
-}
 
 impl<'a> Analysis<'a> {
     pub(super) fn check_contents(

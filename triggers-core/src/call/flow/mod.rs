@@ -1,5 +1,6 @@
-//! Release validation of a flow, and the field picker. The two share one analysis, so the picker
-//! never offers what the check would refuse.
+//! Check a flow before release: [`Flow::parse`], [`Flow::analyze`], and then
+//! [`Analysis::findings`]. [`Analysis::fields`] lists what a node may bind. It uses the same
+//! analysis, so it never offers what the check would refuse.
 //!
 //! ```
 //! use triggers_core::flow::Flow;
@@ -19,7 +20,9 @@
 
 mod analysis;
 mod check;
+mod checked;
 mod contents;
+mod details;
 mod facts;
 mod finding;
 mod graph;

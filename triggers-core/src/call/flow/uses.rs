@@ -6,7 +6,7 @@ use std::ops::Range;
 use triggers_cel::{Comparison, Origin};
 
 use super::analysis::Analysis;
-use super::values::{Constant, NodeDetails};
+use super::values::{Constant, Fit, NodeDetails, Use};
 use super::work::{TooLarge, Work};
 
 /// A constant that a flow binds to an enum param, or compares with an enum result.
@@ -27,25 +27,6 @@ pub struct ValueUse<'a> {
     pub is_param: bool,
     /// The constant: a string or an int.
     pub value: serde_json::Value,
-}
-
-pub(super) struct Use {
-    pub(super) node: usize,
-    pub(super) span: Range<usize>,
-    pub(super) value: Constant,
-    /// The param, or each result that it is compared with, by its place in [`Analysis::detailed`].
-    pub(super) enums: Vec<usize>,
-    pub(super) fit: Fit,
-}
-
-/// Whether a constant is one of the enum's values.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
-    Possible,
-    /// It is not, but it comes through a field that may also have a value that is. A condition
-    /// could keep the others away.
-    WrongOnSomePaths,
-    Wrong,
 }
 
 /// The uses of one binding. A constant that it repeats is one use.

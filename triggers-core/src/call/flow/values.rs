@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 use triggers_cel::Origin;
 
-use super::analysis::Analysis;
-use super::work::{TooLarge, Work};
+use super::work::Work;
 use crate::declare::manifest::FieldDetails;
 use crate::declare::wire::number::whole_number;
 
@@ -30,20 +30,40 @@ pub(super) struct Detailed<'a> {
     pub(super) field: &'a str,
     pub(super) is_param: bool,
     pub(super) details: &'a FieldDetails,
-    listed: BTreeSet<Constant>,
+    pub(super) listed: BTreeSet<Constant>,
 }
 
-/// The fields with details of one node's lookup, each by its place in [`Analysis::detailed`].
+/// The fields with details of one node's lookup, each by its place in `Analysis::detailed`.
 #[derive(Clone, Default)]
-pub(super) struct NodeDetails<'a>(Rc<HashMap<(bool, &'a str), usize>>);
+pub(super) struct NodeDetails<'a>(pub(super) Rc<HashMap<(bool, &'a str), usize>>);
 
 #[derive(Clone, Default)]
 pub(super) struct Values {
-    /// The results that it may be a copy of, each by its place in [`Analysis::detailed`].
+    /// The results that it may be a copy of, each by its place in `Analysis::detailed`.
     pub(super) results: BTreeSet<usize>,
     pub(super) constants: BTreeSet<Constant>,
     /// It may also have a value of which nothing is known.
     pub(super) has_others: bool,
+}
+
+/// A constant that is bound to an enum param, or compared with an enum result.
+pub(super) struct Use {
+    pub(super) node: usize,
+    pub(super) span: Range<usize>,
+    pub(super) value: Constant,
+    /// The param, or each result that it is compared with, by its place in `Analysis::detailed`.
+    pub(super) enums: Vec<usize>,
+    pub(super) fit: Fit,
+}
+
+/// Whether a constant is one of the enum's values.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Possible,
+    /// It is not, but it comes through a field that may also have a value that is. A condition
+    /// could keep the others away.
+    WrongOnSomePaths,
+    Wrong,
 }
 
 impl Constant {
@@ -55,7 +75,7 @@ impl Constant {
         }
     }
 
-    fn from_json(value: &Json) -> Option<Self> {
+    pub(super) fn from_json(value: &Json) -> Option<Self> {
         match value {
             Json::String(text) => Some(Self::String(text.as_str().into())),
             Json::Number(number) => whole_number(number)?.try_into().ok().map(Self::Int),
@@ -128,78 +148,11 @@ impl Values {
         size(self) != before
     }
 
-    fn add_constant(&mut self, constant: &Constant) {
+    pub(super) fn add_constant(&mut self, constant: &Constant) {
         if self.constants.len() < MOST_CONSTANTS {
             self.constants.insert(constant.clone());
         } else if !self.has_others {
             self.has_others = !self.constants.contains(constant);
         }
-    }
-}
-
-impl<'a> Analysis<'a> {
-    /// Fills in [`detailed`](Self::detailed), and gives each node's part of it.
-    pub(super) fn find_details(
-        &mut self,
-        work: &mut Work,
-    ) -> Result<Vec<NodeDetails<'a>>, TooLarge> {
-        let mut by_lookup = HashMap::new();
-        let mut by_node = vec![NodeDetails::default(); self.flow.nodes.len()];
-        for (node, details) in self.flow.nodes.iter().zip(&mut by_node) {
-            let Some(call) = &node.call else { continue };
-            work.spend(Work::NAME)?;
-            let (service, lookup) = (&*call.service.text, &*call.lookup.text);
-            let known = by_lookup.entry((service, lookup));
-            *details = known.or_insert_with(|| self.add_details(service, lookup)).clone();
-        }
-        Ok(by_node)
-    }
-
-    fn add_details(&mut self, service: &'a str, lookup: &'a str) -> NodeDetails<'a> {
-        let manifest = self.by_service.get(service).copied();
-        let Some(all) = manifest.and_then(|manifest| manifest.field_details.get(lookup)) else {
-            return NodeDetails::default();
-        };
-        let mut places = HashMap::new();
-        for (is_param, fields) in [(true, &all.params), (false, &all.result_fields)] {
-            for (field, details) in fields {
-                let listed = details.values.iter().filter_map(Constant::from_json).collect();
-                places.insert((is_param, &**field), self.detailed.len());
-                self.detailed.push(Detailed { service, lookup, field, is_param, details, listed });
-            }
-        }
-        NodeDetails(places.into())
-    }
-
-    /// The values that may come from these origins, at this node.
-    pub(super) fn values_of(
-        &self,
-        origins: &[Origin<'_>],
-        node: usize,
-        work: &mut Work,
-    ) -> Result<Values, TooLarge> {
-        let mut values = Values::default();
-        for &origin in origins {
-            match (origin, Constant::of(origin), &self.incoming[node]) {
-                (Origin::Null, ..) => {}
-                (_, Some(constant), _) => {
-                    work.spend(constant.cost())?;
-                    values.add_constant(&constant);
-                }
-                (Origin::Field(name), _, Some(facts)) => {
-                    let definitions = self.definitions_of(name, facts, work)?;
-                    values.has_others |= definitions.is_none();
-                    for definition in definitions.unwrap_or_default() {
-                        let given = &self.contents[definition].values;
-                        work.spend(
-                            (given.results.len() + given.constants.len()) * 4 * Work::ENTRY,
-                        )?;
-                        values.add(given);
-                    }
-                }
-                _ => values.has_others = true,
-            }
-        }
-        Ok(values)
     }
 }

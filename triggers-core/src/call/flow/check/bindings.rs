@@ -8,7 +8,7 @@ use triggers_cel::Types;
 use super::{Report, some_of};
 use crate::call::binding::param_mismatch;
 use crate::call::flow::analysis::Analysis;
-use crate::call::flow::contents::Checked;
+use crate::call::flow::checked::Checked;
 use crate::call::flow::facts::Facts;
 use crate::call::flow::finding::{Finding, Severity};
 use crate::call::flow::model::{Bound, Kind, Text};

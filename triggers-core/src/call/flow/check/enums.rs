@@ -6,8 +6,7 @@ use serde_json::Value as Json;
 use super::{Report, first_few};
 use crate::call::flow::analysis::Analysis;
 use crate::call::flow::finding::Finding;
-use crate::call::flow::uses::{Fit, Use};
-use crate::call::flow::values::{Constant, Detailed};
+use crate::call::flow::values::{Constant, Detailed, Fit, Use};
 
 pub(super) fn check(analysis: &Analysis<'_>, report: &mut Report) {
     for Use { node, span, value, enums, fit } in &analysis.uses {
