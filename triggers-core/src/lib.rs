@@ -1,8 +1,10 @@
 //! Declare, serve and call lookups: synchronous requests that a flow engine makes over NATS, with
 //! flat params in and flat fields out.
 //!
-//! Each derive writes a struct's manifest fields and its wire codec from one field list, so the two
-//! cannot disagree, and a struct that the contract forbids does not compile.
+//! Derive [`LookupParams`](macro@LookupParams) on what a lookup takes, and
+//! [`LookupResult`](macro@LookupResult) on what it answers. Each writes the struct's manifest
+//! fields and its wire codec from one field list, so the two cannot disagree, and a struct that the
+//! contract forbids does not compile.
 //!
 //! ```
 //! use triggers_core::{LookupParams, LookupResult};
@@ -25,18 +27,24 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | none | The derives and the codec, with no async runtime |
-//! | `manifest` | `Manifest`: builds, reads and hashes a manifest, with no async runtime |
-//! | `flow` | `flow`: checks a flow and lists a node's fields, with no async runtime |
-//! | `service` | `Service`: registers handlers, and answers in process or over NATS |
-//! | `client` | `Client`: makes a typed call, with the contract's timeout, breaker and metrics |
-//! | `engine` | `engine`: runs a flow's lookup node; it includes `client` and `flow` |
-//! | `rfc3339` | `via::Rfc3339`, which sends a time as text |
-//! | `testing` | `testing`: compile-fail tests for a service's CI |
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | Use a newtype or an enum as a field | [`LookupScalar`](macro@LookupScalar) | |
+//! | Use a time, or another crate's type | [`via`] | `rfc3339`, for times as text |
+//! | Declare a whole service, and get its [`Manifest`] | [`#[lookups]`][lookups] | `manifest` |
+//! | Answer lookups | [`Service`] | `service` |
+//! | Call a lookup | [`Client`] | `client` |
+//! | Test that a struct stays refused | [`testing::assert_refused`] | `testing` |
+//! | Check a flow before release | [`flow`] | `flow` |
+//! | Run a flow's lookup node | [`engine`] | `engine` |
+//!
+//! Only `service`, `client` and `engine` bring an async runtime.
 
 #![warn(missing_debug_implementations, missing_docs)]
+#![cfg_attr(
+    not(all(feature = "engine", feature = "service", feature = "testing")),
+    allow(rustdoc::broken_intra_doc_links, reason = "the front page links to every feature")
+)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 /// `?` in `main` prints an error's `Debug`, so errors at start-up show their message there too.

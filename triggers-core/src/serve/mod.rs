@@ -1,4 +1,9 @@
-//! Registers handlers and answers their requests, in process or over NATS.
+//! Register handlers with [`Service::builder`], or with the `builder` that
+//! [`#[lookups]`](crate::lookups) writes. Then [`Service::serve`] answers over NATS, until
+//! [`Running::shutdown`].
+//!
+//! [`Request`], [`Reply`] and [`Route`] are for tower layers. The traits here say what a handler
+//! must be, and you need not name them.
 
 mod builder;
 mod endpoint;

@@ -96,8 +96,8 @@ impl Request {
         lanes.find(|lane| lane.key).map(|lane| lane.value)
     }
 
-    /// The first value of one NATS header, such as `traceparent`. SDKs differ in how they capitalise
-    /// a name, so another case will do if no header has exactly this one.
+    /// The first value of one NATS header, such as `traceparent`. SDKs differ in how they
+    /// capitalise a name, so another case will do if no header has exactly this one.
     pub fn header(&self, name: &str) -> Option<&str> {
         let headers = self.received.headers.as_ref()?.iter();
         let (_, values) = headers

@@ -85,7 +85,10 @@ fn every_route_gives_the_values_on_the_wire() {
         Done,
     }
     assert_both!(Named => {"values": ["b", "A"]});
-    assert_both!(Numbered => {"values": [-1, 0, 16], "variants": {"Low": -1, "Next": 0, "High": 16}});
+    assert_both!(Numbered => {
+        "values": [-1, 0, 16],
+        "variants": {"Low": -1, "Next": 0, "High": 16}
+    });
     assert_both!(Tier => {"values": ["silver", "old_gold"]});
     assert_both!(Repr => {"values": [7], "variants": {"Only": 7}});
     assert_both!(Shown => {"values": ["on-hold", "done"]});
@@ -146,7 +149,8 @@ fn a_param_has_what_is_read_and_a_result_what_is_sent() {
             }
             let read = json!({"values": ["Both", "old", "In", "Unknown"], "catch_all": true});
             assert_eq!(param!(State), read);
-            assert_eq!(result!(State), json!({"values": ["Both", "Out", "Unknown"], "catch_all": true}));
+            let sent = json!({"values": ["Both", "Out", "Unknown"], "catch_all": true});
+            assert_eq!(result!(State), sent);
         }};
     }
     check!();

@@ -175,12 +175,9 @@ async fn an_oversized_reply_becomes_a_small_error() {
 
     let frame = r#"{"found":true,"fields":{"text":""}}"#.len() as u64;
     assert_eq!(call(&client, "fill", 1024 - frame).await.unwrap()["found"], true);
-    assert_eq!(
-        call(&client, "fill", 1025 - frame).await,
-        Some(
-            json!({"error": "the reply is 1025 bytes, and the server takes 1024", "code": "invalid_result"})
-        )
-    );
+    let text = "the reply is 1025 bytes, and the server takes 1024";
+    let error = json!({"error": text, "code": "invalid_result"});
+    assert_eq!(call(&client, "fill", 1025 - frame).await, Some(error));
 
     let with_lane = async |bytes| {
         request(&client, "test", "fill", json!({"params": {"n": 2000}, "_t": "y".repeat(bytes)}))

@@ -98,7 +98,8 @@ async fn a_layer_can_repeat_a_reply_but_only_for_its_own_lookup() {
     assert_eq!(answer(&service, "a", ask("first")).await["fields"]["site"], "first");
     let repeated = answer(&service, "a", json!({"params": {"id": "second"}, "_own": 2})).await;
     assert_eq!((&repeated["fields"]["site"], &repeated["_own"]), (&json!("first"), &json!(2)));
-    let error = json!({"error": "a layer answered with the reply of another lookup", "code": "invalid_result"});
+    let text = "a layer answered with the reply of another lookup";
+    let error = json!({"error": text, "code": "invalid_result"});
     assert_eq!(answer(&service, "b", ask("first")).await, error);
 }
 

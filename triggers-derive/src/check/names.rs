@@ -13,8 +13,8 @@ const WHY_ONE_NAME: &str =
     "a param has one name, which the manifest declares and a request must use";
 const WHY_SNAKE_CASE: &str =
     "wire names are snake_case (`[a-z][a-z0-9_]*`), so that every SDK declares the same keys";
-const WHY_GO_TAG: &str = "even with `any_case`, a wire name is one that Go's `json` tag could hold: \
-    letters, decimal digits and some ASCII punctuation";
+const WHY_GO_TAG: &str = "even with `any_case`, a wire name is one that Go's `json` tag could \
+    hold: letters, decimal digits and some ASCII punctuation";
 
 pub struct Names<'a> {
     direction: Direction,

@@ -24,7 +24,8 @@ pub fn newtype(container: &Container, newtype: &Newtype) -> Option<Refusal> {
             container,
             "add `#[manifest(inner)]` to send the value inside it and run none of its own code, or \
              `#[manifest(try_from)]` to check that value by its `TryFrom`; to travel through its \
-             serde impls, add `#[manifest(serde = \"string\")]`, or \"int\", \"double\" or \"bool\"",
+             serde impls, add `#[manifest(serde = \"string\")]`, or \"int\", \"double\" or \
+             \"bool\"",
         ));
     }
     if !options.conversion.is_none() || !value.conversion.is_none() {

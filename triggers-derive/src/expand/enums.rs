@@ -45,9 +45,10 @@ fn chosen(container: &Container, variants: &[Variant]) -> Scalar {
     let variant_option = variants.iter().find_map(|variant| variant.options.written.first());
     let conversion = container.options.serde_conversion();
     let (has_variant_options, has_conversions) = (variant_option.is_some(), conversion.is_some());
+    let probe = quote!(__rules::Probe::<#ident>);
     let choice = quote! {
         __rules::Enum {
-            has_serde: __rules::Probe::<#ident>::SERIALIZES | __rules::Probe::<#ident>::DESERIALIZES,
+            has_serde: #probe::SERIALIZES | #probe::DESERIALIZES,
             has_conversions: #has_conversions,
             has_variant_options: #has_variant_options,
         }

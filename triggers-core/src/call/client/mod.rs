@@ -1,5 +1,5 @@
-//! Calls a lookup over NATS, with the contract's timeout, breaker and metrics. A flow's node makes
-//! its calls through this same code.
+//! [`Client::connect`], and then [`Client::call`] a lookup. A call has the contract's timeout,
+//! breaker and metrics, which [`Limits`] sets. In a test, use `Client::in_process`.
 
 mod breaker;
 mod breakers;

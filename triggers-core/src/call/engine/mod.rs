@@ -1,6 +1,8 @@
-//! The lookup node, for a flow engine to embed: it evaluates the params, makes one request, checks
-//! the reply and merges it. No failure of a lookup is an `Err`, since a host might retry that and
-//! stall ingest; a failure is the `failed` port.
+//! The lookup node, for a flow engine to embed. Make an [`Engine`], build each [`Node`] once with
+//! [`Engine::flow_node`], and call [`Node::run`] for each record.
+//!
+//! A run evaluates the params, makes one request, checks the reply and merges it. No failure of a
+//! lookup is an `Err`, since a host might retry that and stall ingest; it is the `failed` port.
 
 mod attempt;
 mod binding;

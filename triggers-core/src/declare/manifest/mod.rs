@@ -1,4 +1,7 @@
-//! A service's manifest: what it advertises, as this SDK writes it and as any SDK's is read.
+//! A service's [`Manifest`] says which lookups it answers, with their params and results.
+//!
+//! Get one from the `manifest()` that [`#[lookups]`](crate::lookups) writes, or read any SDK's with
+//! serde. [`Manifest::assert_fresh`] keeps a committed copy in step with the code.
 
 mod builder;
 mod contract;

@@ -1,4 +1,4 @@
-//! Compile-fail tests, which pin that a struct cannot become a lookup's.
+//! [`assert_refused`] is a compile-fail test: it shows that a struct cannot become a lookup's.
 //!
 //! Write the struct in a file of its own, and mark the line that must be refused with `//~` and
 //! the refusal's code:

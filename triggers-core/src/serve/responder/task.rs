@@ -86,9 +86,9 @@ impl Task {
         }
     }
 
-    /// Reading a request takes time that grows with it, and a caller chooses its size. So a lookup's
-    /// large requests start one after another, each behind whatever else is ready to run. A flood of
-    /// them then waits here, and not in the runtime's queue ahead of other lookups.
+    /// Reading a request takes time that grows with it, and a caller chooses its size. So a
+    /// lookup's large requests start one after another, each behind whatever else is ready to run.
+    /// A flood of them then waits here, and not in the runtime's queue ahead of other lookups.
     async fn give_way(&self) {
         let turn = self.lookup.large_requests.lock().await;
         yield_now().await;
