@@ -14,6 +14,8 @@ const MOST_ITEMS: usize = 256;
 pub enum Origin<'a> {
     /// The field with this name, unchanged.
     Field(&'a str),
+    /// An item of the list, or a key of the map, that the field with this name holds.
+    ItemOf(&'a str),
     /// This constant.
     String(&'a str),
     /// A constant that equals this int.
@@ -24,7 +26,7 @@ pub enum Origin<'a> {
     Other,
 }
 
-/// One `==`, `!=` or `in`.
+/// One `==`, `!=` or `in`. Looking up a key in a map that is written out counts as `in`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison<'a> {
@@ -38,6 +40,10 @@ pub struct Comparison<'a> {
 
 pub(crate) fn of_value<'a>(root: &'a Node, inputs: &'a [Input]) -> Vec<Origin<'a>> {
     Scope { inputs, locals: Vec::new() }.value(root)
+}
+
+pub(crate) fn of_items<'a>(root: &'a Node, inputs: &'a [Input]) -> Vec<Origin<'a>> {
+    Scope { inputs, locals: Vec::new() }.items(root)
 }
 
 pub(crate) fn of_comparisons<'a>(root: &'a Node, inputs: &'a [Input]) -> Vec<Comparison<'a>> {
@@ -71,16 +77,17 @@ impl<'a> Scope<'a> {
                     is_in: false,
                 });
             }
-            (_, Some(Function::In), [item, container]) => {
-                found.push(Comparison {
-                    left: self.value(item),
-                    right: self.items(container),
-                    is_in: true,
-                });
+            (_, Some(Function::In), [item, container]) => found.push(self.search(item, container)),
+            (_, Some(Function::Index), [map, key]) if is_a_literal_map(map) => {
+                found.push(self.search(key, map));
             }
             _ => {}
         }
         node.operands.iter().for_each(|operand| self.find_comparisons(operand, found));
+    }
+
+    fn search(&self, item: &'a Node, container: &'a Node) -> Comparison<'a> {
+        Comparison { left: self.value(item), right: self.items(container), is_in: true }
     }
 
     fn value(&self, node: &'a Node) -> Vec<Origin<'a>> {
@@ -106,6 +113,7 @@ impl<'a> Scope<'a> {
             Kind::Constant(Value::Map(map)) => {
                 map.iter().map(|(key, _)| of_constant(key)).collect()
             }
+            Kind::Name(index) => vec![Origin::ItemOf(&self.inputs[*index].name)],
             Kind::List => operands.flat_map(|item| self.value(item)).collect(),
             Kind::Map => operands.step_by(2).flat_map(|key| self.value(key)).collect(),
             Kind::Choice => operands.skip(1).flat_map(|branch| self.items(branch)).collect(),
@@ -127,6 +135,10 @@ impl<'a> Scope<'a> {
             _ => vec![Origin::Other],
         }
     }
+}
+
+fn is_a_literal_map(node: &Node) -> bool {
+    matches!(node.kind, Kind::Map | Kind::Constant(Value::Map(_)))
 }
 
 fn of_constant<'a>(value: &'a Value<'_>) -> Origin<'a> {

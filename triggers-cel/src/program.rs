@@ -77,6 +77,11 @@ impl Program {
         origins::of_value(&self.0.root, &self.0.inputs)
     }
 
+    /// If its value is a list, what its items may be; if it is a map, what its keys may be.
+    pub fn item_origins(&self) -> Vec<Origin<'_>> {
+        origins::of_items(&self.0.root, &self.0.inputs)
+    }
+
     /// Each of its `==`, `!=` and `in`, for a check of your own on the values that a field has.
     pub fn comparisons(&self) -> Vec<Comparison<'_>> {
         origins::of_comparisons(&self.0.root, &self.0.inputs)

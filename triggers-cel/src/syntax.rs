@@ -70,6 +70,8 @@ fn habit(source: &str) -> &'static str {
         "; write `FIELD == null ? DEFAULT : FIELD`"
     } else if has_any(&["\u{a0}"]) {
         "; it has a no-break space, so type a plain one"
+    } else if has_any(&["\u{201c}", "\u{2018}"]) {
+        "; it has curly quotes, so type plain ones"
     } else if has_any(&["`"]) {
         "; backticks go only around a map's member, as in m.`a-b`"
     } else if has_any(&["\\"]) {

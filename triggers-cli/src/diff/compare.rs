@@ -62,25 +62,50 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Comparison> {
     Ok(Comparison { changes: changes.into_iter().map(judged).collect(), services })
 }
 
-/// A manifest is compared with the one of its name or, if its file was renamed, of its service.
-fn manifest_changes(
-    old: &Documents<'_>,
-    new: &Documents<'_>,
+type Manifests<'a> = BTreeMap<&'a str, Manifest>;
+
+/// The name of the old file that each new one is compared with. A manifest is known by its service,
+/// and its file's name decides only where that does not.
+fn pair<'a>(old: &Manifests<'a>, new: &Manifests<'a>) -> BTreeMap<&'a str, &'a str> {
+    type Test = fn(bool, &str, &str) -> bool;
+    let tests: [Test; 4] = [
+        |has_same_name, was, is| has_same_name && was == is,
+        |_, was, is| was == is && !is.is_empty(),
+        |has_same_name, _, _| has_same_name,
+        |_, was, is| was == is,
+    ];
+    let (mut pairs, mut unpaired) = (BTreeMap::new(), Vec::from_iter(old));
+    for fits in tests {
+        for (&name, after) in new {
+            let is_match = |(old_name, before): &(&&str, &Manifest)| {
+                fits(**old_name == name, &before.service, &after.service)
+            };
+            if !pairs.contains_key(name)
+                && let Some(position) = unpaired.iter().position(is_match)
+            {
+                pairs.insert(name, *unpaired.remove(position).0);
+            }
+        }
+    }
+    pairs
+}
+
+fn manifests<'a>(documents: &Documents<'a>) -> Result<Manifests<'a>> {
+    documents.iter().map(|(name, document)| Ok((*name, document.source.manifest()?))).collect()
+}
+
+fn manifest_changes<'a>(
+    old: &Documents<'a>,
+    new: &Documents<'a>,
     services: &mut Services,
 ) -> Result<Vec<Change>> {
-    let mut unpaired = old
-        .iter()
-        .map(|(name, document)| Ok((*name, document.source.manifest()?)))
-        .collect::<Result<BTreeMap<_, _>>>()?;
+    let (mut unpaired, present) = (manifests(old)?, manifests(new)?);
+    let pairs = pair(&unpaired, &present);
     let mut changes = Vec::new();
-    for (name, document) in new {
-        let mut after = document.source.manifest()?;
-        let is_renamed_from = |(name, before): &(&&str, &Manifest)| {
-            before.service == after.service && !new.contains_key(**name)
-        };
-        let renamed_from = unpaired.iter().find(is_renamed_from).map(|(name, _)| *name);
-        let old_name = if old.contains_key(name) { Some(*name) } else { renamed_from };
-        let Some((old_name, mut before)) = old_name.and_then(|it| unpaired.remove_entry(it)) else {
+    for (name, mut after) in present {
+        let document = &new[name];
+        let Some((old_name, mut before)) = pairs.get(name).and_then(|it| unpaired.remove_entry(it))
+        else {
             changes.push(in_file(name, whole(rules::SERVICE_ADDED, &after, document)));
             services.new.push(after);
             continue;

@@ -41,6 +41,12 @@ pub struct DetailChange {
 pub fn compare(role: Role, old: &FieldDetails, new: Option<&FieldDetails>) -> Vec<DetailChange> {
     let nothing = FieldDetails::default();
     let new = new.unwrap_or(&nothing);
+    if let (Some(was), Some(is)) = (kind_of_meaning(old), kind_of_meaning(new))
+        && was != is
+    {
+        let text = format!("had {was}, and now has {is} instead");
+        return vec![DetailChange { rule: rules::FORMAT_CHANGED, detail: String::new(), text }];
+    }
     let (mut changes, mut unsaid) = (Vec::new(), Vec::new());
     match (old.values.is_empty(), new.values.is_empty()) {
         (true, _) => {}
@@ -62,12 +68,25 @@ pub fn compare(role: Role, old: &FieldDetails, new: Option<&FieldDetails>) -> Ve
     changes
 }
 
-/// Whether the param accepted `value` or the result could have it, and now it does not.
-pub fn is_gone(role: Role, value: &Value, old: &FieldDetails, new: &FieldDetails) -> bool {
-    if old.values.is_empty() || new.values.is_empty() || new.values.contains(value) {
-        return false;
+/// `None` if it has neither, or both.
+fn kind_of_meaning(details: &FieldDetails) -> Option<&'static str> {
+    match (details.values.is_empty(), &details.format) {
+        (false, None) => Some("an enum's values"),
+        (true, Some(_)) => Some("a format"),
+        _ => None,
     }
-    old.values.contains(value) || (has_others(role, old) && !has_others(role, new))
+}
+
+/// Whether the param accepted `value` or the result could have it, and now it does not, or now
+/// means something else by it. An `old` with no values is a field that took any.
+pub fn is_gone(role: Role, value: &Value, old: &FieldDetails, new: &FieldDetails) -> bool {
+    let has_moved =
+        |(variant, was)| was == value && new.variants.get(variant).is_some_and(|is| is != was);
+    if new.values.is_empty() || new.values.contains(value) {
+        return old.variants.iter().any(has_moved);
+    }
+    let had_others = old.values.is_empty() || has_others(role, old);
+    old.values.contains(value) || (had_others && !has_others(role, new))
 }
 
 /// Whether values that are not listed also travel: a param accepts them, or a result sends them.

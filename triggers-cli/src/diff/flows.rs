@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, ensure};
 use triggers_core::Manifest;
 use triggers_core::flow::{Severity, ValueUse};
+use triggers_core::manifest::FieldDetails;
 
 use super::change::Change;
 use super::details::{self, Role};
@@ -97,22 +98,24 @@ impl Services {
         if !effects.is_empty() {
             return effects;
         }
-        let before = flow.analyze(&self.old);
-        let (was, is) = (before.findings(), flow.analyze(&self.new).findings());
+        let after = flow.analyze(&self.new);
+        let (was, is) = (flow.analyze(&self.old).findings(), after.findings());
         let too_large = was.iter().chain(&is).find(|finding| finding.code == "flow_too_large");
         if let Some(finding) = too_large.filter(|_| self.old != self.new) {
             let message = format!("{} cannot be checked: {}", source.name, finding.message);
             return vec![judged(rules::CHANGE_UNJUDGED, "", finding.span.clone(), message)];
         }
-        for used in before.value_uses().into_iter().filter(|used| self.is_gone(used)) {
+        for used in after.value_uses().into_iter().filter(|used| self.is_gone(used)) {
             let ValueUse { node, span, lookup, field, is_param, value, .. } = used;
             let effect = if is_param {
                 format!(
-                    "binds {value} to param {field:?} of {lookup:?}, which no longer accepts it"
+                    "binds {value} to param {field:?} of {lookup:?}, which no longer accepts it with \
+                     that meaning"
                 )
             } else {
                 format!(
-                    "compares result {field:?} of {lookup:?} with {value}, which it no longer has"
+                    "compares result {field:?} of {lookup:?} with {value}, which it no longer has \
+                     with that meaning"
                 )
             };
             let message = format!("node {node:?} of {} {effect}", source.name);
@@ -129,6 +132,9 @@ impl Services {
                         (rules::FLOW_COLLISION, "has a new collision")
                     }
                     "field_unavailable" => (rules::FLOW_WOULD_FAIL, "would lose a field"),
+                    "lookup_param_format_mismatch" => {
+                        (rules::FLOW_WOULD_FAIL, "would send a wrong value")
+                    }
                     _ => (rules::FLOW_UNRELEASABLE, "could not be released again"),
                 };
                 let message =
@@ -146,10 +152,15 @@ impl Services {
 
     fn is_gone(&self, used: &ValueUse<'_>) -> bool {
         let role = if used.is_param { Role::Param } else { Role::Result };
-        let [old, new] = [&self.old, &self.new].map(|side| {
-            let manifest = side.iter().find(|manifest| manifest.service == used.service)?;
-            role.details(manifest, used.lookup, used.field)
-        });
-        old.zip(new).is_some_and(|(old, new)| details::is_gone(role, &used.value, old, new))
+        let [old, new] = [&self.old, &self.new]
+            .map(|side| side.iter().find(|manifest| manifest.service == used.service));
+        // A manifest with no details at all says nothing about any field's values.
+        let (Some(old), Some(new)) = (old.filter(|old| !old.field_details.is_empty()), new) else {
+            return false;
+        };
+        let plain = FieldDetails::default();
+        let [old, new] =
+            [old, new].map(|side| role.details(side, used.lookup, used.field).unwrap_or(&plain));
+        details::is_gone(role, &used.value, old, new)
     }
 }

@@ -24,7 +24,14 @@ pub fn compare<'a>(
         let message = format!("service {was:?} is renamed to {is:?}, which changes every subject");
         changes.add(rules::SERVICE_REMOVED, was, message);
     }
-    let nodes = (old.supports_nodes != new.supports_nodes).then_some("supports_nodes");
+    let [had, has] = [old, new].map(|side| side.supports_nodes.iter().any(|it| it == "lookup"));
+    let has_lost_lookups = had && !has;
+    if has_lost_lookups {
+        let message = "`supports_nodes` no longer has `lookup`, so no flow may call one".to_owned();
+        changes.add(rules::DECLARATION_INVALID, "supports_nodes", message);
+    }
+    let have_nodes_changed = old.supports_nodes != new.supports_nodes && !has_lost_lookups;
+    let nodes = have_nodes_changed.then_some("supports_nodes");
     for key in nodes.into_iter().chain(changed_keys(&old.extra, &new.extra)) {
         changes.add(rules::OUTSIDE_LOOKUPS, key, format!("the manifest's {key:?} has changed"));
     }

@@ -120,19 +120,19 @@ impl Checkout {
         files.into_iter().zip(contents).map(read).collect()
     }
 
-    /// The text files that `commit` has and the working tree does not, by their whole paths.
-    pub fn deleted_since(
+    /// The text files that `commit` has and that have since been deleted or changed, as they were,
+    /// by their whole paths.
+    pub fn changed_since(
         &self,
         commit: &str,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Snapshot> {
         let label = |path: &str| format!("{commit:.12}:{path}");
         let mut files = Vec::new();
-        // Each file is `:MODE 000000 ID 0000 D`, and then its path.
-        let words = self.words(&["diff-index", "-z", "--no-renames", "--diff-filter=D", commit])?;
-        for [head, path] in words.as_chunks().0 {
-            let is_file = head.starts_with(":100");
-            if is_file && is_wanted(path) && !self.0.join(path).is_file() {
+        // Each file is `:MODE NEW_MODE ID NEW_ID STATUS`, and then its path.
+        let changes = ["diff-index", "-z", "--no-renames", "--diff-filter=DMT", commit];
+        for [head, path] in self.words(&changes)?.as_chunks().0 {
+            if head.starts_with(":100") && is_wanted(path) {
                 let id = head.split(' ').nth(2).context("git's listing cannot be read")?;
                 files.push((path.clone(), id.to_owned()));
             }

@@ -54,7 +54,10 @@ impl Source {
                         format!("{name} nests more than 127 levels deep; flatten it")
                     }
                     reason if error.is_data() => format!("{name} is not {what}: {reason}"),
-                    reason => format!("{name} is not valid JSON: {reason}"),
+                    reason => {
+                        let advice = advice_for(self.text.get(start..).unwrap_or_default());
+                        format!("{name} is not valid JSON: {reason}{advice}")
+                    }
                 };
             Finding::failure(message).at(self.locate(start..start + 1)).into()
         })
@@ -70,6 +73,17 @@ impl Source {
             self.name
         );
         Ok(manifest)
+    }
+}
+
+/// What to do about the text at which the parser stopped, if it is a common habit.
+fn advice_for(rest: &str) -> &'static str {
+    match rest.chars().next() {
+        Some('/' | '#') => "; JSON has no comments, so remove this one",
+        Some('`') => "; remove the Markdown fence around it",
+        Some('\'' | '\u{201c}' | '\u{201d}') => "; put text in plain double quotes",
+        Some('N' | 'I') => "; JSON has no `NaN`, `Infinity` or `None`",
+        _ => "",
     }
 }
 

@@ -7,6 +7,7 @@ mod names;
 mod python;
 mod rust;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -108,6 +109,9 @@ fn problems(manifest: &Manifest, language: Language) -> Vec<String> {
             problems.push(format!("lookup {lookup:?} has a field {name:?}, but {rule}; rename it"));
         }
     }
+    // A param and a result may have the same name.
+    let mut seen = HashSet::new();
+    problems.retain(|problem| seen.insert(problem.clone()));
     problems
 }
 

@@ -121,7 +121,7 @@ impl<'a> Side<'a> {
 
     /// The field at `place`, or else its lookup, or else the whole manifest.
     fn value_at(&self, place: &[String]) -> &'a Value {
-        let field = self.places.field(&place.join("."));
+        let field = self.places.field(&place[..place.len().min(3)].join("."));
         field.or_else(|| self.places.lookup_or_field(&place[0])).unwrap_or(&self.document.json)
     }
 
@@ -206,10 +206,13 @@ fn details(manifest: &Manifest) -> Facts {
             [("params", &details.params), ("result_fields", &details.result_fields)]
         {
             for (name, details) in fields {
-                // Neither the order of an enum's values nor its variants' names are on the wire.
+                // Nothing reads an enum's values by position. A variant's name is not on the wire,
+                // so its number is compared only with a side that has the same name.
                 let mut sorted = details.clone();
-                sorted.variants.clear();
                 sorted.values.sort_by_cached_key(Value::to_string);
+                for (variant, number) in std::mem::take(&mut sorted.variants) {
+                    facts.insert(place(&[lookup, list, name, &variant]), number.to_string());
+                }
                 if sorted != FieldDetails::default() {
                     facts.insert(place(&[lookup, list, name]), json!(sorted).to_string());
                 }

@@ -186,6 +186,41 @@ fn the_flows_that_use_a_value_that_is_gone_are_named_once() {
 
     let listed = manifest(RESULTS, &of(&both));
     assert_eq!(effects(project(&without_details(listed.clone()), &listed)), [""; 0]);
+
+    // This manifest has details, so a param with none took any value.
+    let mut narrowed = listed.clone();
+    narrowed["field_details"]["rank"][PARAMS]["tier"] = of(&both);
+    assert_eq!(effects(project(&listed, &narrowed)), ["typo.yaml:look"]);
+}
+
+#[test]
+fn a_flow_that_uses_a_number_whose_variant_has_changed_is_named() {
+    let [old, new] = [[1, 2], [2, 1]]
+        .map(|[a, b]| json!({"values": [a, b, 3], "variants": {"A": a, "B": b, "C": 3}}));
+    for (number, is_named) in [(1, true), (3, false)] {
+        let project = changed(RESULTS, &old, &new);
+        project
+            .write("f.yaml", flow("", &format!("rank_tier == {number}")).replace(r#"'""'"#, "0"));
+        let (_, report) = project.report(&format!("{DIFF} --flows f.yaml"));
+        assert_eq!(ids(&report).contains(&"flow_would_fail@f.yaml:test"), is_named, "{report:#}");
+    }
+}
+
+#[test]
+fn a_format_in_place_of_an_enum_is_a_change_of_meaning() {
+    let (numbers, time) = (json!({"values": [1, 2]}), json!({"format": "unix-seconds"}));
+    for (old, new) in [(&numbers, &time), (&time, &numbers)] {
+        changed(PARAMS, old, new).finds(DIFF, 1, &["format_changed@rank.params.tier"]);
+    }
+}
+
+#[test]
+fn a_service_that_no_longer_supports_lookup_nodes_breaks_its_flows() {
+    let old = manifest(PARAMS, &of(&["a"]));
+    let mut new = old.clone();
+    new["supports_nodes"] = json!(["action"]);
+    project(&old, &new).finds(DIFF, 1, &["declaration_invalid@supports_nodes"]);
+    project(&new, &old).finds(DIFF, 0, &["outside_lookups@supports_nodes"]);
 }
 
 #[test]

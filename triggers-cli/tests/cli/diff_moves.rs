@@ -1,6 +1,7 @@
 //! `triggers diff --against`, after a file has moved.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
@@ -139,6 +140,7 @@ fn a_new_file_stays_new_when_an_unrelated_one_is_deleted() {
             ("bank/manifest.json", other.to_string()),
             ("bank/rate.json", r#"{"enum": ["fixed", "floating"]}"#.to_owned()),
             ("bank/package.json", r#"{"version": "1"}"#.to_owned()),
+            ("bank/site.json", r#"{"debug": true}"#.to_owned()),
             ("bank/broken.json", "{\0".to_owned()),
         ]);
         fs::remove_dir_all(project.path("bank")).unwrap();
@@ -147,6 +149,37 @@ fn a_new_file_stays_new_when_an_unrelated_one_is_deleted() {
         let expected = ["service_added@manifest.json:players", "schema_added@site.json"];
         project.finds("diff --against released players", 0, &expected);
     }
+}
+
+#[test]
+fn a_file_is_followed_whatever_is_left_at_its_old_path() {
+    let changed = PRESENCE.replace("bool", "int");
+    let other_service =
+        |project: &Project| _ = project.write("a.json", PRESENCE.replace("players", "bank"));
+    let note = |project: &Project| _ = project.write("a.json", "This has moved.");
+    let link = |project: &Project| symlink("api/b.json", project.path("a.json")).unwrap();
+    for leave in [other_service, note, link] {
+        for step in STEPS {
+            let project = released(&[("a.json", PRESENCE.to_owned())]);
+            rename(&project, "a.json", "api/b.json");
+            leave(project.write("api/b.json", &changed));
+            record(&project, step);
+            project.finds("diff --against released api/b.json", 1, &[TYPE_CHANGED]);
+        }
+    }
+
+    let project = released(&[("a.manifest", PRESENCE.to_owned())]);
+    rename(&project, "a.manifest", "api/a.json");
+    project.write("api/a.json", changed).commit(".");
+    project.finds("diff --against released api/a.json", 1, &[TYPE_CHANGED]);
+}
+
+#[test]
+fn manifests_that_trade_their_files_names_are_known_by_their_services() {
+    let bank = PRESENCE.replace("players", "bank");
+    let project = released(&[("api/a.json", PRESENCE.to_owned())]);
+    project.write("api/a.json", &bank).write("api/b.json", PRESENCE);
+    project.finds("diff --against released api", 0, &["service_added@a.json:bank"]);
 }
 
 #[test]

@@ -5,6 +5,19 @@ use serde_json::json;
 use crate::{BROKEN, PRESENCE, Project, findings};
 
 #[test]
+fn a_habit_that_json_does_not_allow_is_named() {
+    for (text, advice) in [
+        ("// mine\n{}", "no comments"),
+        ("{\n  /* mine */ }", "no comments"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ("{'a': 1}", "double quotes"),
+        (r#"{"minimum": NaN}"#, "no `NaN`"),
+    ] {
+        Project::new().write("a.json", text).cannot("diff a.json a.json", advice);
+    }
+}
+
+#[test]
 fn github_gets_one_annotation_a_finding_with_its_location_in_the_message() {
     let project = Project::new();
     project.write("m.json", PRESENCE).write("a,b:100%.yaml", BROKEN);

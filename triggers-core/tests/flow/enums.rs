@@ -22,6 +22,11 @@ fn manifests() -> [Manifest; 1] {
                     required("tag", "string"), {"name": "next", "type": "string"},
                 ],
             },
+            {
+                "name": "visit",
+                "params": [required("at", "int"), required("tier", "string")],
+                "result_fields": [required("at", "int")],
+            },
             {"name": "legacy", "params": [], "result_fields": [required("tier", "string")]},
         ],
         "field_details": {
@@ -38,6 +43,9 @@ fn manifests() -> [Manifest; 1] {
                     "tag": {"values": ["new"], "open": true},
                     "next": tiers,
                 },
+            },
+            "visit": {
+                "params": {"at": {"format": "unix-seconds"}, "tier": {"values": ["gold", "tin"]}},
             },
             "legacy": {"result_fields": {"tier": {"values": ["gold", "bronze"]}}},
         },
@@ -112,6 +120,7 @@ fn a_comparison_with_a_value_that_a_result_never_has_is_blocked() {
         r#"!(m_tier in [id, "glod"])"#,
         r#"m_tier in {"glod": 1}"#,
         r#""glod" in [m_tier]"#,
+        r#"{"gold": 1, "glod": 2}[m_tier] > 1"#,
         r#"m_tier == (n > 1 ? "gold" : "glod")"#,
         r#"(m_next == null ? "none" : m_next) == "glod""#,
         r#"["gold", "glod"].exists(tier, tier == m_tier)"#,
@@ -173,6 +182,42 @@ fn values_are_followed_through_mappings_and_fallbacks() {
     assert_blocks(&bound_to(r#""glod""#), "lookup_param_value_unknown", r#""glod""#);
     // A condition could keep the wrong one away.
     assert_eq!(bound_to(r#"n > 1 ? "gold" : "none""#)[0].severity, Severity::Warning);
+}
+
+#[test]
+fn the_items_of_a_list_are_followed_through_mappings() {
+    let through = |list: &str, cel: &str| {
+        let (first, copy) =
+            (mapping("a", "first", list), "id: b, kind: mapping, outputs: {top: {field: first}}");
+        findings(&[&member("", ""), &first, copy, &condition(cel)], "in m a b if")
+    };
+    for (list, cel) in [
+        (r#"["gold", "glod"]"#, "m_tier in top"),
+        (r#"{"gold": 1, "glod": n}"#, "m_tier in top"),
+        (r#"["gold", "glod"]"#, "top.exists(tier, tier == m_tier)"),
+    ] {
+        assert_blocks(&through(list, cel), "lookup_result_value_unknown", r#""glod""#);
+        assert_eq!(through(&list.replace("glod", "silver"), cel), []);
+    }
+}
+
+#[test]
+fn a_result_that_is_bound_to_a_param_must_have_its_format_and_one_of_its_values() {
+    let visit = |at: &str, tier: &str| {
+        let visit = format!(
+            "id: v, kind: lookup, service: club, lookup: visit, lookup_ref: v, \
+             params: {{at: {{cel: '{at}'}}, tier: {{cel: '{tier}'}}}}"
+        );
+        findings(&[&member("", ""), &visit, END], "in m v end")
+    };
+    assert_eq!(visit("m_since / 1000", r#""gold""#), []);
+    assert_eq!(visit("n > 0 ? m_level : int(m_since)", "id"), []);
+    for at in ["m_since", "n > 0 ? n : m_since"] {
+        assert_blocks(&visit(at, "id"), "lookup_param_format_mismatch", r#""unix-millis""#);
+    }
+    // Only some of the result's values are refused, and a condition could keep those away.
+    let [finding] = &visit("n", "m_tier")[..] else { panic!("it has one finding") };
+    assert!(finding.severity == Severity::Warning && finding.message.contains("silver"));
 }
 
 #[test]

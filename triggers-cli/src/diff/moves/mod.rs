@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use self::likeness::Outline;
 use self::origin::{Gone, Origins};
-use crate::files::Snapshot;
 use crate::files::git::{Checkout, join};
+use crate::files::{Snapshot, Source};
 
 /// Both paths are from the top of the checkout.
 #[derive(Serialize)]
@@ -70,15 +70,24 @@ fn gone_files(
     commit: &str,
     is_wanted: impl Fn(&str) -> bool,
 ) -> Result<Vec<Gone>> {
-    let files = checkout.deleted_since(commit, is_wanted)?;
-    if files.is_empty() {
-        return Ok(Vec::new());
-    }
     let mut renames = checkout.renames_since(commit)?;
+    let files =
+        checkout.changed_since(commit, |file| is_wanted(file) || renames.contains_key(file))?;
     let gone = files.into_iter().filter_map(|(path, source)| {
-        Some(Gone { outline: Outline::of(&source)?, went_to: renames.remove(&path), path, source })
+        let (outline, now) = (Outline::of(&source)?, checkout.0.join(&path));
+        let is_replaced = now.is_file() && !now.is_symlink();
+        if is_replaced && !has_lost_identity(&outline, &now) {
+            return None;
+        }
+        Some(Gone { outline, is_replaced, went_to: renames.remove(&path), path, source })
     });
     Ok(gone.collect())
+}
+
+/// Whether the file at `path` is no longer the service or the `$id` that it was.
+fn has_lost_identity(was: &Outline, path: &Path) -> bool {
+    let now = || Outline::of(&Source::read(path).ok()?);
+    was.identity.is_some() && !now().is_some_and(|now| now.has_identity_of(was))
 }
 
 /// The name of `file` within `folder`, if it is there.
@@ -101,7 +110,7 @@ fn former_folder<'a>(folder: &str, moves: &'a [Move]) -> Option<&'a str> {
 fn add_left_behind(folder: &str, gone: &[Gone], moves: &[Move], old: &mut Snapshot) {
     let moved: HashSet<_> = moves.iter().map(|it| &it.from).collect();
     for file in gone {
-        let is_dropped = file.went_to.is_none() && !moved.contains(&file.path);
+        let is_dropped = !file.is_replaced && file.went_to.is_none() && !moved.contains(&file.path);
         if is_dropped
             && file.outline.is_a_contract
             && let Some(name) = within(folder, &file.path)

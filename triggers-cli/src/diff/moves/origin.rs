@@ -13,6 +13,8 @@ pub struct Gone {
     pub path: String,
     pub source: Source,
     pub outline: Outline,
+    /// Something else now has its path. Only its identity can then show that it has moved.
+    pub is_replaced: bool,
     /// Where git's own detection of renames says that it went.
     pub went_to: Option<String>,
 }
@@ -44,8 +46,9 @@ impl<'a> Origins<'a> {
     pub fn of(&self, path: &str, outline: &Outline) -> Result<Option<&'a Gone>> {
         let by_identity = |file: &Gone| usize::from(outline.has_identity_of(&file.outline));
         let by_name = |file: &Gone| {
-            let is_other =
-                self.went_elsewhere(file, path) || outline.is_another_service(&file.outline);
+            let is_other = self.went_elsewhere(file, path)
+                || outline.is_another_service(&file.outline)
+                || (outline.is_a_contract && !file.outline.is_a_contract);
             if is_other { 0 } else { shared_ending(&file.path, path) }
         };
         let by_git = |file: &Gone| usize::from(file.went_to.as_deref() == Some(path));
@@ -53,17 +56,20 @@ impl<'a> Origins<'a> {
             if self.went_elsewhere(file, path) { 0 } else { outline.likeness(&file.outline) }
         };
 
-        let is_same_kind = |file: &&Gone| file.outline.is_manifest == outline.is_manifest;
+        let is_possible = |file: &&Gone| {
+            file.outline.is_manifest == outline.is_manifest
+                && (!file.is_replaced || outline.has_identity_of(&file.outline))
+        };
         let keys = [outline.identity.as_deref(), Some(file_name(path)), Some(path)];
         let indexed = keys.into_iter().filter_map(|key| self.index.get(key?)).flatten().copied();
-        let mut candidates: Vec<_> = indexed.filter(is_same_kind).collect();
+        let mut candidates: Vec<_> = indexed.filter(is_possible).collect();
         let signs: [Sign<'_>; 3] = [&by_identity, &by_name, &by_git];
         let mut has_a_sign = false;
         for sign in signs {
             has_a_sign |= keep_best(&mut candidates, sign);
         }
         if !has_a_sign {
-            candidates = self.gone.iter().filter(is_same_kind).collect();
+            candidates = self.gone.iter().filter(is_possible).collect();
         }
         has_a_sign |= keep_best(&mut candidates, &by_content);
 

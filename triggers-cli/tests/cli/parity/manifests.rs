@@ -172,6 +172,9 @@ fn details_are_compared_only_where_both_sides_have_them() {
     write("low", "tenant_id", json!({"values": [1], "variants": {"Low": 1}}));
     write("first", "tenant_id", json!({"values": [1], "variants": {"First": 1}}));
     project.finds("parity manifests low first", 0, &[]);
+    write("up", "tenant_id", json!({"values": [1, 2], "variants": {"A": 1, "B": 2}}));
+    write("down", "tenant_id", json!({"values": [1, 2], "variants": {"A": 2, "B": 1}}));
+    project.finds("parity manifests up down", 1, &["parity_mismatch"; 2]);
 
     for other in [
         json!({"values": ["eu"]}),

@@ -11,7 +11,7 @@ use super::graph::Graph;
 use super::model::{Flow, Node};
 use super::paths;
 use super::record::RecordFields;
-use super::values::{Detailed, Use};
+use super::values::{Detailed, FormatClash, Use};
 use super::work::{TooLarge, Work};
 use crate::declare::manifest::{Declaration, Manifest};
 
@@ -34,6 +34,7 @@ pub struct Analysis<'a> {
     /// For each node that a record can reach, each of its bindings.
     pub(super) checked: Vec<Vec<Checked<'a>>>,
     pub(super) uses: Vec<Use>,
+    pub(super) format_clashes: Vec<FormatClash>,
     /// If it is set, the steps above are unfinished, and no node counts as reached.
     pub(super) too_large: Option<TooLarge>,
     pub(super) findings: OnceLock<Vec<Finding>>,
@@ -66,6 +67,7 @@ impl Flow {
             contents: Vec::new(),
             checked: Vec::new(),
             uses: Vec::new(),
+            format_clashes: Vec::new(),
             too_large: None,
             findings: OnceLock::new(),
         };
@@ -93,6 +95,7 @@ impl Analysis<'_> {
         let details = self.find_details(work)?;
         self.check_contents(&order, &details, work)?;
         self.uses = self.find_uses(&details, work)?;
+        self.format_clashes = self.find_format_clashes(&details, work)?;
         Ok(())
     }
 

@@ -11,6 +11,8 @@ use crate::declare::field_type::FieldType;
 pub(super) struct Contents {
     pub(super) types: Types,
     pub(super) values: Values,
+    /// If it is a list, its items; if it is a map, its keys.
+    pub(super) items: Values,
 }
 
 /// A binding, against the fields that reach its node.
@@ -31,6 +33,16 @@ impl Checked<'_> {
         match (bound, &self.program) {
             (Bound::Field(field), _) => vec![Origin::Field(&field.text)],
             (_, Some(Ok(program))) => program.origins(),
+            _ => vec![Origin::Other],
+        }
+    }
+
+    /// What the items of its list, or the keys of its map, may be.
+    pub(super) fn item_origins<'b>(&'b self, bound: &'b Bound) -> Vec<Origin<'b>> {
+        match (bound, &self.program) {
+            _ if !self.types.intersects(Types::COMPOUND | Types::DYN) => Vec::new(),
+            (Bound::Field(field), _) => vec![Origin::ItemOf(&field.text)],
+            (_, Some(Ok(program))) => program.item_origins(),
             _ => vec![Origin::Other],
         }
     }

@@ -51,11 +51,13 @@ impl<'a> Analysis<'a> {
                 self.contents[definition] = Contents {
                     types: field.ty.scalar().map_or(Types::DYN, types_of) | absence,
                     values: details.result(&field.name).map_or(Values::any(), Values::of_result),
+                    items: Values::any(),
                 };
             }
         } else {
             for (definition, &(_, types)) in definitions.zip(&self.flow.nodes[node].fields) {
-                self.contents[definition] = Contents { types, values: Values::any() };
+                self.contents[definition] =
+                    Contents { types, values: Values::any(), items: Values::any() };
             }
         }
     }
@@ -74,7 +76,9 @@ impl<'a> Analysis<'a> {
             for (position, (_, bound)) in self.flow.nodes[node].bindings.iter().enumerate() {
                 let output = &checked[position];
                 let values = self.values_of(&output.origins(bound), node, work)?;
+                let items = self.values_of(&output.item_origins(bound), node, work)?;
                 let contents = &mut self.contents[self.record.by_node[node][position]];
+                has_grown |= contents.items.add(&items);
                 has_grown |= contents.values.add(&values);
                 has_grown |= output.types.without(contents.types) != Types::NONE;
                 contents.types = contents.types | output.types;

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use triggers_cel::Origin;
 
 use super::analysis::Analysis;
-use super::values::{Constant, Detailed, NodeDetails, Values};
+use super::checked::Contents;
+use super::values::{Constant, Detailed, FormatClash, NodeDetails, Values};
 use super::work::{TooLarge, Work};
 
 impl<'a> Analysis<'a> {
@@ -42,6 +43,28 @@ impl<'a> Analysis<'a> {
         NodeDetails(places.into())
     }
 
+    pub(super) fn find_format_clashes(
+        &self,
+        details: &[NodeDetails<'_>],
+        work: &mut Work,
+    ) -> Result<Vec<FormatClash>, TooLarge> {
+        let format_of = |place: usize| self.detailed[place].details.format.as_ref();
+        let mut clashes = Vec::new();
+        for (node, all_checked) in self.checked.iter().enumerate() {
+            for ((name, bound), checked) in self.flow.nodes[node].bindings.iter().zip(all_checked) {
+                let param = details[node].param(&name.text).filter(|&it| format_of(it).is_some());
+                let (Some(param), Some(span)) = (param, bound.span()) else { continue };
+                let differs =
+                    |&it: &usize| format_of(it).is_some() && format_of(it) != format_of(param);
+                let results = self.values_of(&checked.origins(bound), node, work)?.results;
+                if let Some(result) = results.into_iter().find(differs) {
+                    clashes.push(FormatClash { node, span: span.clone(), result, param });
+                }
+            }
+        }
+        Ok(clashes)
+    }
+
     /// The values that may come from these origins, at this node.
     pub(super) fn values_of(
         &self,
@@ -57,11 +80,12 @@ impl<'a> Analysis<'a> {
                     work.spend(constant.cost())?;
                     values.add_constant(&constant);
                 }
-                (Origin::Field(name), _, Some(facts)) => {
+                (Origin::Field(name) | Origin::ItemOf(name), _, Some(facts)) => {
                     let definitions = self.definitions_of(name, facts, work)?;
                     values.has_others |= definitions.is_none();
                     for definition in definitions.unwrap_or_default() {
-                        let given = &self.contents[definition].values;
+                        let Contents { values: whole, items, .. } = &self.contents[definition];
+                        let given = if origin == Origin::Field(name) { whole } else { items };
                         work.spend(
                             (given.results.len() + given.constants.len()) * 4 * Work::ENTRY,
                         )?;

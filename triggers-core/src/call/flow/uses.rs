@@ -1,12 +1,13 @@
 //! Finds each constant that a flow binds to an enum param, or compares with an enum result.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::ops::Range;
 
 use triggers_cel::{Comparison, Origin};
 
 use super::analysis::Analysis;
-use super::values::{Constant, Fit, NodeDetails, Use};
+use super::values::{Constant, Fit, NodeDetails, Use, Values};
 use super::work::{TooLarge, Work};
 
 /// A constant that a flow binds to an enum param, or compares with an enum result.
@@ -64,8 +65,12 @@ impl<'a> Analysis<'a> {
                 let mut found = Found::new();
                 let param = details[node].param(&name.text);
                 if let Some(param) = param.filter(|&param| self.detailed[param].is_enum()) {
+                    let mut values = Vec::new();
+                    for origin in checked.origins(bound) {
+                        values.push(self.with_results_listed(origin, node, work)?);
+                    }
                     let accepts = |value: &Constant| self.detailed[param].allows(value);
-                    self.judge(&checked.origins(bound), node, &[param], accepts, &mut found, work)?;
+                    judge(values, &[param], accepts, &mut found, work)?;
                 }
                 if has_enum_result && let Some(Ok(program)) = &checked.program {
                     for comparison in program.comparisons() {
@@ -104,37 +109,62 @@ impl<'a> Analysis<'a> {
                     || values.constants.contains(value)
                     || results().any(|(_, result)| result.allows(value))
             };
-            self.judge(other, node, &enums, may_have, found, work)?;
+            let mut candidates = Vec::new();
+            for &origin in other {
+                let values = self.values_of(&[origin], node, work)?;
+                match origin {
+                    // Each item is compared, so one that is right does not excuse another.
+                    Origin::ItemOf(_) => {
+                        candidates.extend(values.constants.into_iter().map(Values::of))
+                    }
+                    _ => candidates.push(values),
+                }
+            }
+            judge(candidates, &enums, may_have, found, work)?;
         }
         Ok(())
     }
 
-    /// Notes each constant that may come from these origins as a use of these enums.
-    fn judge(
+    /// The values of `origin`, with each enum result written out as the constants that it sends.
+    fn with_results_listed(
         &self,
-        origins: &[Origin<'_>],
+        origin: Origin<'_>,
         node: usize,
-        enums: &[usize],
-        is_right: impl Fn(&Constant) -> bool,
-        found: &mut Found,
         work: &mut Work,
-    ) -> Result<(), TooLarge> {
-        for &origin in origins {
-            let values = self.values_of(&[origin], node, work)?;
-            work.spend(values.constants.iter().map(Constant::cost).sum::<usize>() * enums.len())?;
-            let may_be_right = values.has_others
-                || !values.results.is_empty()
-                || values.constants.iter().any(&is_right);
-            for value in values.constants {
-                let fit = match (is_right(&value), may_be_right) {
-                    (true, _) => Fit::Possible,
-                    (false, true) => Fit::WrongOnSomePaths,
-                    (false, false) => Fit::Wrong,
-                };
-                let worst = found.entry((value, enums.to_vec())).or_insert(fit);
-                *worst = fit.max(*worst);
-            }
+    ) -> Result<Values, TooLarge> {
+        let mut values = self.values_of(&[origin], node, work)?;
+        for result in mem::take(&mut values.results) {
+            let result = &self.detailed[result];
+            work.spend(result.listed.len() * Work::ENTRY)?;
+            result.listed.iter().for_each(|constant| values.add_constant(constant));
+            values.has_others |= !result.is_closed();
         }
-        Ok(())
+        Ok(values)
     }
+}
+
+/// Notes each constant among the candidates as a use of these enums.
+fn judge(
+    candidates: Vec<Values>,
+    enums: &[usize],
+    is_right: impl Fn(&Constant) -> bool,
+    found: &mut Found,
+    work: &mut Work,
+) -> Result<(), TooLarge> {
+    for values in candidates {
+        work.spend(values.constants.iter().map(Constant::cost).sum::<usize>() * enums.len())?;
+        let may_be_right = values.has_others
+            || !values.results.is_empty()
+            || values.constants.iter().any(&is_right);
+        for value in values.constants {
+            let fit = match (is_right(&value), may_be_right) {
+                (true, _) => Fit::Possible,
+                (false, true) => Fit::WrongOnSomePaths,
+                (false, false) => Fit::Wrong,
+            };
+            let worst = found.entry((value, enums.to_vec())).or_insert(fit);
+            *worst = fit.max(*worst);
+        }
+    }
+    Ok(())
 }

@@ -56,6 +56,15 @@ pub(super) struct Use {
     pub(super) fit: Fit,
 }
 
+/// A result that is bound, unchanged, to a param of another format. Both are places in
+/// `Analysis::detailed`.
+pub(super) struct FormatClash {
+    pub(super) node: usize,
+    pub(super) span: Range<usize>,
+    pub(super) result: usize,
+    pub(super) param: usize,
+}
+
 /// Whether a constant is one of the enum's values.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
@@ -131,6 +140,10 @@ impl NodeDetails<'_> {
 impl Values {
     pub(super) fn any() -> Self {
         Self { has_others: true, ..Self::default() }
+    }
+
+    pub(super) fn of(constant: Constant) -> Self {
+        Self { constants: [constant].into(), ..Self::default() }
     }
 
     pub(super) fn of_result(result: usize) -> Self {

@@ -99,12 +99,18 @@ fn explain(error: &serde_saphyr::Error, source: &str) -> ParseError {
         ),
         // The scanner reads ahead through brackets, and meets a limit of its own first.
         None if is_too_deep_to_scan(error) => too_deep,
-        None if span.as_ref().is_some_and(|span| is_in_an_expression(source, span.start)) => {
+        None if !is_a_repeated_key(error)
+            && span.as_ref().is_some_and(|span| is_in_an_expression(source, span.start)) =>
+        {
             format!("the flow is not valid YAML or JSON: {reason}; {QUOTE_IT}")
         }
         None => format!("the flow is not valid YAML or JSON: {reason}"),
     };
     ParseError { message, span }
+}
+
+fn is_a_repeated_key(error: &serde_saphyr::Error) -> bool {
+    matches!(error, serde_saphyr::Error::DuplicateMappingKey { .. })
 }
 
 fn is_too_deep_to_scan(error: &serde_saphyr::Error) -> bool {
