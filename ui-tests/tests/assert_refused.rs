@@ -25,6 +25,10 @@ fn each_way_of_missing_a_mark_is_reported() {
             "good_after_rustfmt",
             "#[derive(triggers_core::LookupResult)]\nstruct R {\n//~ empty_result\n}".to_owned(),
         ),
+        (
+            "good_with_a_comment",
+            params("/// Mark it with `//~`.\na: Option<u8>, //~ optional_param"),
+        ),
         ("compiles", params("a: u8, //~ optional_param")),
         ("other_code", params("a: Vec<u8>, //~ optional_param")),
         ("other_line", params("a: u8, //~ optional_param\nb: Option<u8>,")),

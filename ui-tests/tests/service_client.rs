@@ -54,3 +54,29 @@ async fn each_method_calls_its_own_lookup_from_any_task() {
     assert_eq!(error.kind(), CallErrorKind::Service);
     assert!(error.to_string().contains("pay-out"), "{error}");
 }
+
+#[triggers_core::lookups(service = "ledger")]
+trait Ledger {
+    fn total(&self, params: Nothing) -> triggers_core::Answer<Total>;
+}
+
+#[derive(triggers_core::LookupParams)]
+struct Nothing;
+
+#[derive(triggers_core::LookupResult)]
+struct Total {
+    cents: i64,
+}
+
+impl Ledger for i64 {
+    fn total(&self, _: Nothing) -> triggers_core::Answer<Total> {
+        Ok(Some(Total { cents: *self }))
+    }
+}
+
+#[tokio::test]
+async fn a_trait_of_plain_fns_can_be_served_through_dyn() {
+    let handlers: std::sync::Arc<dyn Ledger> = std::sync::Arc::new(5);
+    let service = LedgerService::builder_from_arc(handlers).build().unwrap();
+    assert_eq!(service.answer("total", b"{}").await, br#"{"found":true,"fields":{"cents":5}}"#);
+}

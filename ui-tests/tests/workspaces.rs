@@ -35,9 +35,11 @@ const FILES: [(&str, &str); 11] = [
     ("service/build.rs", r#"fn main() { println!("cargo::rustc-cfg=from_script"); }"#),
     (
         "service/src/lib.rs",
-        r#"#[cfg(not(feature = "plain"))] pub use tokens::Token;
-        #[cfg(feature = "plain")] pub type Token = String;
-        #[test] fn unit() { triggers_core::testing::assert_refused("tests/refused"); }"#,
+        r#"#![deny(warnings)]
+        #[cfg(any(test, not(feature = "plain")))] pub use tokens::Token;
+        #[cfg(all(not(test), feature = "plain"))] pub type Token = String;
+        #[cfg(test)] use triggers_core::testing::assert_refused;
+        #[test] fn unit() { assert_refused("tests/refused"); }"#,
     ),
     (
         "service/src/main.rs",

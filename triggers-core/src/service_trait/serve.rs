@@ -25,7 +25,7 @@ where
     R: LookupResult,
     E: Into<LookupError> + 'static,
 {
-    pub fn register<S: Send + Sync + 'static>(
+    pub fn register<S: ?Sized + Send + Sync + 'static>(
         self,
         builder: ServiceBuilder,
         handlers: &Arc<S>,
@@ -39,7 +39,7 @@ where
         })
     }
 
-    pub fn register_blocking<S: Send + Sync + 'static>(
+    pub fn register_blocking<S: ?Sized + Send + Sync + 'static>(
         self,
         builder: ServiceBuilder,
         handlers: &Arc<S>,
@@ -52,13 +52,13 @@ where
 }
 
 /// An `async fn(&'a S, P) -> T`. `AsyncFn` cannot say that its future is `Send`.
-pub trait AsyncMethod<'a, S: 'a, P, T>:
+pub trait AsyncMethod<'a, S: ?Sized + 'a, P, T>:
     Fn(&'a S, P) -> Self::Future + Copy + Send + Sync + 'static
 {
     type Future: Future<Output = T> + Send;
 }
 
-impl<'a, S: 'a, P, F, Fut> AsyncMethod<'a, S, P, Fut::Output> for F
+impl<'a, S: ?Sized + 'a, P, F, Fut> AsyncMethod<'a, S, P, Fut::Output> for F
 where
     F: Fn(&'a S, P) -> Fut + Copy + Send + Sync + 'static,
     Fut: Future + Send,
@@ -67,11 +67,16 @@ where
 }
 
 pub trait RegisterFallback: Sized {
-    fn register<S, F>(self, _: ServiceBuilder, _: &Arc<S>, _: F) -> ServiceBuilder {
+    fn register<S: ?Sized, F>(self, _: ServiceBuilder, _: &Arc<S>, _: F) -> ServiceBuilder {
         refused()
     }
 
-    fn register_blocking<S, F>(self, _: ServiceBuilder, _: &Arc<S>, _: F) -> ServiceBuilder {
+    fn register_blocking<S: ?Sized, F>(
+        self,
+        _: ServiceBuilder,
+        _: &Arc<S>,
+        _: F,
+    ) -> ServiceBuilder {
         refused()
     }
 }

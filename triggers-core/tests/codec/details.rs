@@ -227,3 +227,16 @@ fn details_are_no_part_of_the_declaration_or_the_hash() {
     assert!(!bare.to_string().contains("field_details"));
     assert_eq!(serde_json::from_str::<Manifest>(&detailed.to_string()).unwrap(), detailed);
 }
+
+#[test]
+fn a_variant_that_panics_when_it_is_written_is_not_one_of_the_values() {
+    #[derive(LookupScalar, strum::Display, strum::EnumString)]
+    #[manifest(display)]
+    enum Stage {
+        Open,
+        #[strum(disabled)]
+        #[allow(dead_code)]
+        Internal,
+    }
+    assert_eq!(result!(Stage), json!({"values": ["Open"]}));
+}

@@ -17,20 +17,20 @@ const SCALAR_CODECS: &[&str] =
 
 // Such an option may validate, so no advice here is simply to remove it.
 
-pub fn on_field(options: &Options, direction: Direction) -> Option<Refusal> {
+pub fn on_field(options: &Options, directions: &[Direction]) -> Option<Refusal> {
     if !options.conversion.is_none() {
         return None;
     }
     let fix = "move its conversion and its checks into an adapter, and name that in \
         `#[manifest(via = ..)]`; if it only sends a string through `Display` and `FromStr`, add \
         `#[manifest(display)]`";
-    refuse(options, direction.pick(FIELD_READERS, FIELD_WRITERS), fix)
+    directions.iter().find_map(|it| refuse(options, it.pick(FIELD_READERS, FIELD_WRITERS), fix))
 }
 
-pub fn on_record(options: &Options, direction: Direction) -> Option<Refusal> {
+pub fn on_record(options: &Options, directions: &[Direction]) -> Option<Refusal> {
     let fix =
         "move this derive to a plain struct with the wire's fields, and convert in the handler";
-    refuse(options, direction.pick(RECORD_READERS, RECORD_WRITERS), fix)
+    directions.iter().find_map(|it| refuse(options, it.pick(RECORD_READERS, RECORD_WRITERS), fix))
 }
 
 const NAME_SERDE: &str = "to travel through its serde impls, give the type \
@@ -49,8 +49,8 @@ pub fn conversion_on_enum(options: &Options, declared: &str) -> Option<Refusal> 
 }
 
 pub fn on_inner_value(options: &Options) -> Option<Refusal> {
-    refuse(options, FIELD_READERS, NAME_SERDE)
-        .or_else(|| refuse(options, FIELD_WRITERS, NAME_SERDE))
+    let skips = ["skip", "skip_serializing", "skip_deserializing"];
+    refuse(options, &[FIELD_READERS, FIELD_WRITERS, &skips].concat(), NAME_SERDE)
 }
 
 fn refuse(options: &Options, names: &[&str], fix: &str) -> Option<Refusal> {

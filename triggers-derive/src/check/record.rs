@@ -8,7 +8,12 @@ use crate::refusal::{Place, Refusal};
 /// Checks the `fields` that are left after skips.
 pub fn record(container: &Container, fields: &[&Field], direction: Direction) -> Findings {
     let mut refusals = Vec::from_iter(container.options.malformed.clone());
-    refusals.extend(codec::on_record(&container.options, direction));
+    // A caller writes the params and reads the result, so serde's options for that count too.
+    let directions = match container.options.callable {
+        true => &[Direction::Params, Direction::Result][..],
+        false => &[direction],
+    };
+    refusals.extend(codec::on_record(&container.options, directions));
     let mut struct_default = None;
     match direction {
         Direction::Params => {
@@ -24,7 +29,8 @@ pub fn record(container: &Container, fields: &[&Field], direction: Direction) ->
     for field in fields {
         // With an option that cannot be honoured, the field's name and type say little.
         let refusal = (field.options.malformed.clone())
-            .or_else(|| codec::on_field(&field.options, direction))
+            .or_else(|| codec::on_field(&field.options, directions))
+            .or_else(|| unsent_param(container, field))
             .or_else(|| flatten(field));
         if let Some(refusal) = refusal {
             refusals.push(refusal);
@@ -51,6 +57,23 @@ fn type_override(field: &Field) -> Option<Rule> {
         WireType::String => "TravelsAsString",
     };
     Some(Rule { name, broken_if: Question::CannotTravelAs(declared), place })
+}
+
+/// A result's field with this option has been left out, so only a param can get here.
+fn unsent_param(container: &Container, field: &Field) -> Option<Refusal> {
+    let options = &field.options;
+    let is_sent = container.options.callable && options.required.is_none();
+    Some(Refusal::new(
+        "wrong_direction",
+        options.place("skip_serializing").filter(|_| is_sent)?,
+        format_args!(
+            "{} is never written by serde, but a caller must send every param of a `callable` \
+             struct",
+            options.subject
+        ),
+        "to send it all the same, add `#[manifest(required)]`; to leave it out of the lookup, add \
+         `#[manifest(skip)]`",
+    ))
 }
 
 fn flatten(field: &Field) -> Option<Refusal> {

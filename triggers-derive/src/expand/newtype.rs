@@ -118,22 +118,19 @@ impl Inner<'_> {
         let (ident, ty, serde) = (self.container.ident, self.judged.ty, &self.container.serde);
         let probe = |with: TokenStream| quote!(__rules::Probe::<#ident, #with>);
         let (text, inner) = (probe(quote!(__rules::Text)), probe(quote!(#ty)));
-        let [borrowed, owned] =
-            [quote!(&::core::primitive::str), quote!(__codec::String)].map(probe);
+        let can_fail = |source: TokenStream| {
+            let from = probe(source);
+            quote!((#from::HAS_TRY_FROM & !#from::HAS_FROM))
+        };
+        let from_text = [quote!(&::core::primitive::str), quote!(__codec::String)].map(can_fail);
+        let numbers = [quote!(i32), quote!(i64), quote!(u32), quote!(u64), quote!(f64)];
+        let from_numbers = numbers.map(|number| can_fail(quote!(::core::primitive::#number)));
 
         let facts = self.judged.facts_as_inner_value();
         let is_converted = !self.judged.conversion.is_none();
         let has_own_format = match is_display {
             true => quote!(#text::READS | #text::WRITES),
             false => quote!(false),
-        };
-        let parses_text = match is_converted && !is_display {
-            true => quote!(false),
-            false => quote! {
-                #text::READS
-                    | (#borrowed::HAS_TRY_FROM & !#borrowed::HAS_FROM)
-                    | (#owned::HAS_TRY_FROM & !#owned::HAS_FROM)
-            },
         };
         let conversions = self.conversions();
         let deserializes_by_try_from = serde.type_try_from().is_some();
@@ -154,7 +151,8 @@ impl Inner<'_> {
                 may_be_an_object: #may_be_an_object,
                 has_try_from: #inner::HAS_TRY_FROM,
                 has_from: #inner::HAS_FROM,
-                parses_text: #parses_text,
+                parses_text: #text::READS #(| #from_text)*,
+                checks_a_number: #(#from_numbers)|*,
                 module: ::core::module_path!(),
             }
             .choose()

@@ -24,16 +24,15 @@ pub fn expand(
     let findings = check::record(container, &fields, direction);
     let record = Record { paths, container, fields: &fields, skipped: &skipped, direction };
     let table = record.table(&findings);
-    let Halves { answering, calling_trait, calling } = if findings.rules.iter().any(Option::is_none)
-    {
-        Halves::stand_in(paths, direction)
-    } else {
-        record.halves()
-    };
+    // An option that cannot be read may have been meant as `callable`.
+    let is_malformed = container.options.malformed.is_some();
+    let is_refused = is_malformed || findings.rules.iter().any(Option::is_none);
+    let Halves { answering, calling_trait, calling } =
+        if is_refused { Halves::stand_in(paths, direction) } else { record.halves() };
 
     let Paths { krate, derived_trait, .. } = paths;
     let (ident, refusals) = (container.ident, &findings.refusals);
-    let callable = container.options.callable.then(|| {
+    let callable = (container.options.callable || is_malformed).then(|| {
         quote! {
             #[automatically_derived]
             impl #calling_trait for #ident { #calling }

@@ -73,9 +73,10 @@ pub struct Newtype {
     pub may_be_an_object: bool,
     pub has_try_from: bool,
     pub has_from: bool,
-    /// It has `FromStr`, or a `TryFrom` of text that can fail, and no option says that the value
-    /// inside it is what travels.
+    /// It has `FromStr`, or a `TryFrom` of text that can fail.
     pub parses_text: bool,
+    /// It has a `TryFrom` of some number that can fail.
+    pub checks_a_number: bool,
     pub module: &'static str,
 }
 
@@ -95,9 +96,16 @@ impl Newtype {
         self.has_try_from && !self.has_from
     }
 
-    const fn is_built_only_from_text(&self) -> bool {
-        let is_text = matches!(self.value.form, Some(form) if matches!(form.ty, FieldType::String));
-        is_text && self.parses_text && !self.has_try_from && !self.deserializes
+    /// The refusal, if its only constructor takes another type than the one inside it, and so a
+    /// request would get past that.
+    const fn unreachable_constructor(&self) -> Option<Verdict> {
+        let Some(form) = self.value.form else { return None };
+        match form.ty {
+            _ if self.has_try_from || self.deserializes => None,
+            FieldType::String if self.parses_text => Some(ParsedOrInner),
+            FieldType::Int | FieldType::Double if self.checks_a_number => Some(CheckedOrInner),
+            _ => None,
+        }
     }
 
     const fn with_serde(&self) -> Choice {
@@ -118,8 +126,8 @@ impl Newtype {
             Choice::refusal(SerdeOrTryFrom)
         } else if !is_one_scalar {
             Choice::refusal(SerdeOrInner)
-        } else if self.is_built_only_from_text() {
-            Choice::refusal(ParsedOrInner)
+        } else if let Some(refusal) = self.unreachable_constructor() {
+            Choice::refusal(refusal)
         } else {
             Choice::named(WHOLE, self.converts_as(value.ty), SameWire)
         }
@@ -139,8 +147,8 @@ impl Newtype {
     const fn without_serde(&self) -> Choice {
         if matches!(self.conversions, Conversions::Through(_)) {
             Choice::refusal(SerdeDerived)
-        } else if self.is_built_only_from_text() {
-            Choice::refusal(ParsedOrInner)
+        } else if let Some(refusal) = self.unreachable_constructor() {
+            Choice::refusal(refusal)
         } else if self.try_from_can_fail() || matches!(self.conversions, Conversions::TryFromInner)
         {
             Choice::named(TRY_FROM, self.has_try_from, HasTryFrom)

@@ -158,6 +158,12 @@ refusals! {
         "or implement `TryFrom` for the type inside it, and add `#[manifest(try_from)]`",
         "if any text is valid, add `#[manifest(inner)]`",
     }
+    54 CheckedOrInner {
+        "[ambiguous_scalar] `{T}` has a `TryFrom` for another number than the one inside it, which \
+         a request would get past",
+        "implement `TryFrom` for the number inside it too, and a request will be checked by that",
+        "if every such number is valid, add `#[manifest(inner)]`",
+    }
     31 SerdeOrNames {
         "[ambiguous_scalar] `{T}` has serde impls, and they do not see this `manifest` option",
         "add `#[manifest(type = \"string\")]` to the enum, to send its variants' names and not run \

@@ -35,9 +35,6 @@ impl Compiler {
         for feature in &record.features {
             this.add("--cfg", format!("feature={feature:?}"));
         }
-        if record.kind_and_name.starts_with("test-") {
-            this.add("--cfg", "test");
-        }
         this.arguments.extend(record.rustflags.iter().map(Into::into));
         // A file's struct is seldom used, which is no fault even if the flags deny warnings.
         this.add("-W", "warnings");
@@ -50,6 +47,10 @@ impl Compiler {
         this.add_dependencies(&units, &record.dependencies)?;
         if record.kind_and_name.starts_with("test-lib-") {
             this.add_own_library(&package)?;
+        }
+        // Only now, since the library has to be the one that is really built.
+        if record.kind_and_name.starts_with("test-") {
+            this.add("--cfg", "test");
         }
         Ok(this)
     }
@@ -98,8 +99,8 @@ impl Compiler {
             return Ok(());
         };
         let name = text(&library["name"]).replace('-', "_");
-        let output = self.check(&name, Path::new(text(&library["src_path"]))).output()?;
-        succeeded(output)?;
+        let mut rustc = self.check(&name, Path::new(text(&library["src_path"])));
+        succeeded(rustc.arg("--cap-lints=allow").output()?)?;
         let file = self.scratch.join(format!("lib{name}.rmeta"));
         self.add_path("--extern", &name, &file);
         Ok(())

@@ -116,6 +116,9 @@ fn marks(source: &str) -> Vec<Mark> {
     let (mut marks, mut line) = (Vec::new(), 0);
     for (number, text) in (1..).zip(source.lines()) {
         let (before, codes) = text.split_once("//~").unwrap_or((text, ""));
+        if before.trim_start().starts_with("//") {
+            continue;
+        }
         // rustfmt moves a comment that follows a `{` to a line of its own.
         if !before.trim().is_empty() {
             line = number;

@@ -1,5 +1,7 @@
 //! An enum's values, and the means to try one on the enum's own code.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use serde_json::Value as Json;
 
 use super::reader::{Reader, Value};
@@ -39,7 +41,9 @@ pub(crate) fn written_json(
 ) -> Result<Json, Unsendable> {
     let mut body = Vec::new();
     let mut object = Object::open(&mut body, br#"{"fields":"#, 1);
-    write(object.member("value", ty))?;
+    // A type may panic on a variant that it never sends, as strum's `disabled` does.
+    let sent = catch_unwind(AssertUnwindSafe(|| write(object.member("value", ty))));
+    sent.unwrap_or(Err(Unsendable::NoWireForm))?;
     object.close();
     let mut body: Json = serde_json::from_slice(&body).expect("the writer writes JSON");
     Ok(body["fields"]["value"].take())

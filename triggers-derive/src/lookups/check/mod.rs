@@ -45,6 +45,9 @@ pub fn service(service: &Service) -> Findings {
         )
     });
     refusals.extend(generic.clone());
+    let mut paths = service.header.attrs.iter().filter_map(|attr| attr.path().segments.last());
+    refusals
+        .extend(paths.find(|it| it.ident == "async_trait").map(|it| async_trait(Place::of(it))));
     refusals.extend(service.others.iter().map(not_a_lookup));
 
     let mut verdicts = Vec::new();
@@ -68,6 +71,15 @@ fn generics_place(generics: &Generics) -> Option<Place> {
     } else {
         Some(Place::of(generics))
     }
+}
+
+fn async_trait(place: Place) -> Refusal {
+    Refusal::new(
+        "not_a_lookup",
+        place,
+        "`async_trait` rewrites each method, but a lookup is a plain `fn` or `async fn`",
+        "remove `#[async_trait]` from the trait and from its impls; their futures will be `Send`",
+    )
 }
 
 fn not_a_lookup(item: &TraitItem) -> Refusal {

@@ -3,7 +3,7 @@
 use quote::ToTokens;
 use syn::{Receiver, ReceiverKind, Safety, TraitItem, Type};
 
-use super::generics_place;
+use super::{async_trait, generics_place};
 use crate::lookups::model::{Method, Service};
 use crate::lookups::types;
 use crate::refusal::{Place, Refusal};
@@ -12,6 +12,10 @@ pub fn mistakes(service: &Service, method: &Method) -> Vec<Refusal> {
     // A helper breaks most of the other rules too, and has made only one mistake.
     if let Some(refusal) = body(method) {
         return vec![refusal];
+    }
+    // `#[async_trait]` above our attribute has made the method generic, and boxed its future.
+    if method.item.sig.generics.lifetimes().any(|it| it.lifetime.ident == "async_trait") {
+        return vec![async_trait(Place::of(method.ident()))];
     }
     let all = [
         qualifier(method),

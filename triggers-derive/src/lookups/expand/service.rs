@@ -78,7 +78,7 @@ fn builders(context: &Context) -> TokenStream {
     let bound = if service.header.generics.params.is_empty() {
         quote!(#trait_ident)
     } else {
-        quote!(::core::marker::Sized)
+        quote!(::core::any::Any)
     };
     let registrations = lookups.iter().filter_map(|lookup| {
         let returns = lookup.signature?.returns;
@@ -97,7 +97,7 @@ fn builders(context: &Context) -> TokenStream {
         })
     });
     quote! {
-        fn __register<__Handlers: #bound>(
+        fn __register<__Handlers: #bound + ?::core::marker::Sized>(
             handlers: #private::Arc<__Handlers>,
         ) -> #krate::ServiceBuilder {
             let mut builder = #krate::Service::builder(#ident::name());
@@ -113,7 +113,7 @@ fn builders(context: &Context) -> TokenStream {
 
             /// As [`builder`](Self::builder), for handlers that the program goes on using.
             pub fn builder_from_arc(
-                handlers: #private::Arc<impl #bound>,
+                handlers: #private::Arc<impl #bound + ?::core::marker::Sized>,
             ) -> #krate::ServiceBuilder {
                 __register(handlers)
             }
