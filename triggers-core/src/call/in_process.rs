@@ -12,7 +12,10 @@ impl Client {
     ///
     /// A call goes through the real codec, hooks, layers and timeout, on tokio's clock, which may
     /// be paused. Its breakers are its own, so tests that run side by side do not trip each
-    /// other's. Any other lookup has no responder.
+    /// other's. Any other lookup has no responder, and no limit on size applies.
+    ///
+    /// tokio does not advance a paused clock while a blocking handler runs, so test the timeout of
+    /// one on the real clock.
     pub fn in_process(services: impl IntoIterator<Item = Service>, limits: Limits) -> Self {
         let services: Vec<_> = services.into_iter().collect();
         let answer = move |service: &str, lookup: &str, Message { body, headers }| {

@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use async_nats::{ClientError, Event, ServerInfo};
-use futures_util::FutureExt;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tokio::sync::watch;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::dial::Dialer;
 use super::error::{ConnectError, ConnectErrorKind};
@@ -21,6 +22,10 @@ use super::servers;
 use crate::nats::contain::{contain, lock};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+
+/// How long a server has to answer before the next is tried beside it. A few silent servers would
+/// otherwise use up a lame duck's grace period.
+const HEAD_START: Duration = Duration::from_millis(500);
 
 /// The pause after a refused subscription doubles with each refusal in a row, up to this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
@@ -140,22 +145,35 @@ impl Connector {
 
     async fn reconnect(&self, old: &Link, most_attempts: Option<usize>) -> Option<Link> {
         let mut attempts = 0;
-        loop {
+        let is_too_many = |attempts| most_attempts.is_some_and(|most| attempts > most);
+        while !is_too_many(attempts) {
             let discovered = old.discovered().await;
             lock(&self.pool).learn(&old.target, discovered, self.options.tls.verifies_by_ip);
+            let mut under_way = FuturesUnordered::new();
             for Attempt { target, delay } in self.next_round(Some(old)).await {
                 attempts += 1;
-                if most_attempts.is_some_and(|most| attempts > most) {
-                    self.events.pass_on(Event::ClientError(ClientError::MaxReconnects));
-                    return None;
+                if is_too_many(attempts) {
+                    break;
                 }
                 let delay = delay.or_else(|| contain(|| (self.options.reconnect_delay)(attempts)));
-                sleep(delay.unwrap_or(RETRY_PAUSE)).await;
-                if let Ok(link) = self.try_once(&target, true).await {
+                let delay = delay.unwrap_or(RETRY_PAUSE);
+                under_way.push(async move {
+                    sleep(delay).await;
+                    self.try_once(&target, true).await.ok()
+                });
+                let patience = delay.saturating_add(HEAD_START);
+                if let Ok(Some(Some(link))) = timeout(patience, under_way.next()).await {
                     return Some(link);
                 }
             }
+            while let Some(outcome) = under_way.next().await {
+                if outcome.is_some() {
+                    return outcome;
+                }
+            }
         }
+        self.events.pass_on(Event::ClientError(ClientError::MaxReconnects));
+        None
     }
 
     /// Every server in turn, or the one that the program's callback chooses.

@@ -20,7 +20,7 @@ mod servers;
 mod workarounds;
 
 #[cfg(feature = "service")]
-pub(crate) use self::{events::QUEUED_EVENTS, health::Health, log::Log, workarounds::unsubscribe};
+pub(crate) use self::{events::QUEUED_EVENTS, health::Health, workarounds::unsubscribe};
 pub use async_nats::{
     Auth, AuthError, ClientError, Event, ReconnectToServer, Server, ServerAddr, ServerError,
     ServerInfo, rustls,
@@ -28,6 +28,7 @@ pub use async_nats::{
 pub(crate) use connector::Connector;
 pub use error::{ConnectError, ConnectErrorKind};
 pub(crate) use link::{HANDOVER, Link};
+pub(crate) use log::Log;
 pub use options::ConnectOptions;
 
 /// Opens one connection as a service or a caller does, and gives async-nats's own client. It is for

@@ -13,7 +13,7 @@ use tracing::{Instrument, Span};
 use super::failure::Failure;
 use super::long_polls::{LongPolls, Verdict};
 use super::reply::Reply;
-use super::request::Request;
+use super::request::{Request, now};
 use super::threads::Threads;
 use crate::declare::answer::Answer;
 use crate::declare::record::{LookupParams, LookupResult};
@@ -95,7 +95,7 @@ impl Endpoint {
                 let call = BlockingCall::begin(request);
                 let blocking = tokio::task::spawn_blocking(move || {
                     let (_thread, _entered, request) = (thread, span.enter(), call.request());
-                    if Instant::now() >= request.deadline() {
+                    if now() >= request.deadline() {
                         return Reply::failed(request.progress().expire());
                     }
                     DEADLINE.sync_scope(request.deadline(), || match decode(request) {

@@ -12,7 +12,7 @@ use super::failure::Failure;
 use super::identity::Identity;
 use super::meters::{Meters, Outcome};
 use super::reply::Reply;
-use super::request::{HANDLER_BOUND, Received, Request};
+use super::request::{Received, Request, now};
 use crate::nats::contain::contain;
 
 pub(super) struct Registered {
@@ -42,7 +42,7 @@ impl Registered {
 
     pub(super) async fn answer(&self, body: &[u8], headers: Option<HeaderMap>) -> Vec<u8> {
         self.first_answer.call_once(|| self.meters.start_at_zero());
-        let arrived = Instant::now();
+        let arrived = now();
         let mut in_flight = InFlight::begin(&self.meters, arrived);
         let received = Received::new(Arc::clone(&self.identity), body, headers, arrived);
         let request = Request::new(Arc::clone(&received));
@@ -51,7 +51,7 @@ impl Registered {
         // A handler that is cancelled is dropped here, and its destructors may panic too.
         let reply = AssertUnwindSafe(self.call(request, &received)).catch_unwind().await;
         let reply = reply.unwrap_or_else(|panic| Reply::failed(Failure::of_panic(panic)));
-        let settled = reply.settle(&received, Instant::now(), usize::MAX);
+        let settled = reply.settle(&received, now(), usize::MAX);
         in_flight.outcome = Some(settled.outcome);
         contain(|| span.record("outcome", settled.outcome.label()));
         if let Some(failure) = settled.failure {
@@ -61,7 +61,7 @@ impl Registered {
     }
 
     async fn call(&self, request: Request, received: &Arc<Received>) -> Reply {
-        let timeout = tokio::time::Instant::now() + HANDLER_BOUND;
+        let timeout = request.deadline().into();
         let mut answering = self.endpoint.call(request);
         // A handler that never waits needs no timer, and so no runtime.
         if let Some(reply) = (&mut answering).now_or_never() {
@@ -91,7 +91,7 @@ impl<'a> InFlight<'a> {
 
 impl Drop for InFlight<'_> {
     fn drop(&mut self) {
-        let now = Instant::now();
+        let now = now();
         self.meters.end(now, self.outcome.map(|outcome| (outcome, now - self.arrived)));
     }
 }

@@ -149,3 +149,8 @@ impl fmt::Debug for Request {
         fields.finish_non_exhaustive()
     }
 }
+
+/// The time by tokio's clock, so that a deadline follows it in a test that has paused it.
+pub(super) fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
+}

@@ -94,7 +94,7 @@ impl Running {
 
     /// A handle that tells a health endpoint what [`is_ready`](Self::is_ready) does.
     pub fn readiness(&self) -> Readiness {
-        Readiness(self.0.is_ready.clone())
+        Readiness { is_ready: self.0.is_ready.clone(), asked_to_stop: self.0.asked_to_stop.clone() }
     }
 
     /// Leaves the queue groups, answers every request that has arrived, and closes the connection.
@@ -122,23 +122,27 @@ impl Running {
 
 /// Says whether a service is ready. It is cheap to clone, and does not keep the service running.
 #[derive(Clone, Debug)]
-pub struct Readiness(watch::Receiver<bool>);
+pub struct Readiness {
+    is_ready: watch::Receiver<bool>,
+    asked_to_stop: watch::Receiver<()>,
+}
 
 impl Readiness {
     /// Whether the service is connected, has every subscription, and is not being denied its
     /// replies. It is false from the start of a shutdown.
     pub fn is_ready(&self) -> bool {
-        let has_ended = self.0.has_changed().is_err();
-        !has_ended && *self.0.borrow()
+        let has_ended = self.is_ready.has_changed().is_err();
+        let is_stopping = self.asked_to_stop.has_changed().unwrap_or(true);
+        !has_ended && !is_stopping && *self.is_ready.borrow()
     }
 
     /// Waits until the service is ready. It returns false if the service ends first.
     pub async fn ready(&self) -> bool {
-        self.0.clone().wait_for(|is_ready| *is_ready).await.is_ok() && self.is_ready()
+        self.is_ready.clone().wait_for(|is_ready| *is_ready).await.is_ok() && self.is_ready()
     }
 
     /// Waits until the service is not ready.
     pub async fn not_ready(&self) {
-        let _has_ended = self.0.clone().wait_for(|is_ready| !is_ready).await.is_err();
+        let _has_ended = self.is_ready.clone().wait_for(|is_ready| !is_ready).await.is_err();
     }
 }

@@ -1,7 +1,7 @@
 //! A caller's tests, with no server: a fake service, error codes, hooks and spans.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use serde_json::json;
@@ -148,4 +148,37 @@ async fn each_call_has_a_span_with_its_outcome() {
         let fields = format!(r#"lookup_call{{service="test" lookup="ask" outcome="{outcome}"}}"#);
         assert!(log.text().contains(&fields), "{}", log.text());
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_handlers_deadline_follows_the_paused_clock() {
+    async fn time_left(_: Ask) -> Answer<Told> {
+        let left = Instant::from_std(service::deadline().unwrap()) - Instant::now();
+        Ok(Some(Told { call: left.as_millis().try_into()?, note: None }))
+    }
+    let service = Service::builder("test").lookup(ASK, time_left).build().unwrap();
+    let client = Client::in_process([service], Limits::default());
+    for _ in 0..2 {
+        assert_eq!(ask(&client, "", 0).await, Ok(Some(Told { call: 1000, note: None })));
+        advance(Duration::from_secs(60)).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_subscriber_that_blocks_does_not_hold_up_the_call_that_opens_the_breaker() {
+    let (writing, is_writing) = mpsc::sync_channel(0);
+    let writer = move || {
+        // This waits until the test has had its answers.
+        let _test_has_ended = writing.send(());
+        std::io::sink()
+    };
+    let _other = Log::capture();
+    let subscriber = tracing_subscriber::fmt().with_writer(writer).finish();
+    let _in_effect = tracing::subscriber::set_default(subscriber);
+    let client = Client::in_process([], Limits::default());
+    for _ in 0..5 {
+        assert_eq!(ask(&client, "", 0).await.unwrap_err().kind(), CallErrorKind::NoResponder);
+    }
+    assert_eq!(ask(&client, "", 0).await.unwrap_err().kind(), CallErrorKind::BreakerOpen);
+    is_writing.recv().unwrap();
 }

@@ -193,3 +193,13 @@ async fn a_program_can_await_the_end() {
     server.kill();
     assert!(matches!(running.closed().await, Err(ServeError::ConnectionClosed)));
 }
+
+#[tokio::test]
+async fn it_is_not_ready_from_the_moment_that_it_is_dropped() {
+    let server = Server::start();
+    let running = service().0.serve(server.url()).await.unwrap();
+    let readiness = running.readiness();
+    assert!(readiness.is_ready());
+    drop(running);
+    assert!(!readiness.is_ready());
+}

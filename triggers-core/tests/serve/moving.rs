@@ -1,5 +1,6 @@
 //! A service and a caller move to a new connection when their own will no longer do.
 
+use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use testkit::{Server, eventually};
@@ -80,6 +81,22 @@ async fn a_move_from_a_discovered_server_can_go_to_another_that_was_discovered()
     while let Some(event) = events.recv().await {
         assert_ne!(event, Event::Disconnected);
     }
+}
+
+#[tokio::test]
+async fn a_move_does_not_wait_for_servers_that_are_silent() {
+    let (mut old, healthy) = (Server::start(), Server::start());
+    // Each takes a connection and says nothing, for longer than this test would wait.
+    let silent = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let silent_urls = silent.iter().map(|it| format!("nats://{}", it.local_addr().unwrap()));
+    let urls: Vec<_> = [old.url()].into_iter().chain(silent_urls).chain([healthy.url()]).collect();
+    let options =
+        ConnectOptions::new().retain_servers_order().connection_timeout(Duration::from_secs(600));
+    let _running = service().0.serve_with(urls.join(","), options).await.unwrap();
+    old.kill();
+    let client = connect(healthy.url(), ConnectOptions::new()).await;
+    let answers = async || client.call("test", ECHO, &Number { n: 1 }).await.is_ok();
+    eventually("it has moved to the healthy server", answers).await;
 }
 
 #[tokio::test]

@@ -148,7 +148,7 @@ impl Line {
         write!(reply_to, "{}{number}", self.prefix).expect("a string takes any text");
 
         let (client, bytes) = (&link.client, body.len());
-        let and_headers = if headers.is_some() { " without its headers" } else { "" };
+        let and_headers = if headers.is_some() { " plus its headers" } else { "" };
         let published = match headers {
             None => client.publish_with_reply(subject, reply_to, body.into()).await,
             Some(headers) => {

@@ -15,7 +15,8 @@ use super::message::{Message, Unanswered};
 use super::meters::{Label, Meters};
 use super::transport::{Address, Transport};
 use crate::declare::call_error::{CallError, CallErrorKind};
-use crate::nats::contain::{contain, lock};
+use crate::nats::Log;
+use crate::nats::contain::lock;
 
 pub(crate) struct Target {
     address: Address,
@@ -23,6 +24,7 @@ pub(crate) struct Target {
     breaker: Arc<Mutex<Breaker>>,
     pub(crate) limits: Limits,
     meters: Arc<Meters>,
+    log: Log,
 }
 
 /// How long a call may wait.
@@ -51,11 +53,19 @@ impl Target {
         address: Address,
         transport: &Arc<Transport>,
         limits: Limits,
+        log: Log,
         meters: impl FnOnce(Level) -> Arc<Meters>,
     ) -> Self {
         let breaker = transport.breaker(&address, &limits);
         let level = lock(&breaker).level();
-        Self { address, transport: Arc::clone(transport), breaker, limits, meters: meters(level) }
+        Self {
+            address,
+            transport: Arc::clone(transport),
+            breaker,
+            limits,
+            meters: meters(level),
+            log,
+        }
     }
 
     /// Whether a call would be refused now. Asking spends no probe.
@@ -138,9 +148,8 @@ impl Target {
         if after != before {
             self.meters.show_breaker(after);
             drop(breaker);
-            let Address { service, lookup, .. } = &self.address;
-            // This may run while a panic unwinds, when a second would abort the process.
-            contain(|| match (before, after) {
+            let (service, lookup) = (self.address.service.clone(), self.address.lookup.clone());
+            self.log.write(move || match (before, after) {
                 (Level::Closed, _) => warn!(target: LOG, service, lookup, "the breaker has opened"),
                 (_, Level::Closed) => info!(target: LOG, service, lookup, "the breaker has closed"),
                 _ => {}

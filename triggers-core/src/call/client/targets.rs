@@ -11,6 +11,7 @@ use super::target::Target;
 use super::transport::{Address, Transport};
 use crate::declare::call_error::{CallError, CallErrorKind};
 use crate::declare::manifest::bad_name;
+use crate::nats::Log;
 
 /// Names can come from a program's input, and a recorder keeps every series that it has seen. So
 /// only this many lookups are remembered, and have labels of their own.
@@ -24,6 +25,7 @@ pub(crate) struct Targets {
     pub(crate) limits: Limits,
     remembered: RwLock<Remembered>,
     other: OnceLock<Arc<Meters>>,
+    log: Log,
 }
 
 #[derive(Default)]
@@ -36,7 +38,13 @@ struct Remembered {
 impl Targets {
     pub(super) fn new(transport: Transport, limits: Limits) -> Self {
         let transport = Arc::new(transport);
-        Self { transport, limits, remembered: RwLock::default(), other: OnceLock::new() }
+        Self {
+            transport,
+            limits,
+            remembered: RwLock::default(),
+            other: OnceLock::new(),
+            log: Log::new(),
+        }
     }
 
     pub(super) fn get(&self, service: &str, lookup: &str) -> Result<Arc<Target>, CallError> {
@@ -53,7 +61,13 @@ impl Targets {
         if is_full {
             let address = Address::new(service, lookup);
             let meters = |_| self.other_meters();
-            return Ok(Arc::new(Target::new(address, &self.transport, self.limits, meters)));
+            return Ok(Arc::new(Target::new(
+                address,
+                &self.transport,
+                self.limits,
+                self.log.clone(),
+                meters,
+            )));
         }
         let target = Arc::new(self.with_own_labels(service, lookup));
         let mut remembered = self.remembered.write().unwrap_or_else(PoisonError::into_inner);
@@ -66,16 +80,24 @@ impl Targets {
     /// A target that its owner keeps. The names must be valid.
     pub(crate) fn with_own_labels(&self, service: &str, lookup: &str) -> Target {
         let meters = |level| Arc::new(Meters::new(service, lookup, level));
-        Target::new(Address::new(service, lookup), &self.transport, self.limits, meters)
+        Target::new(
+            Address::new(service, lookup),
+            &self.transport,
+            self.limits,
+            self.log.clone(),
+            meters,
+        )
     }
 
     fn other_meters(&self) -> Arc<Meters> {
         Arc::clone(self.other.get_or_init(|| {
-            tracing::warn!(
-                target: LOG,
-                "this client has called {REMEMBERED} different lookups; the metrics of any more \
-                 are labelled {OTHER}"
-            );
+            self.log.write(|| {
+                tracing::warn!(
+                    target: LOG,
+                    "this client has called {REMEMBERED} different lookups; the metrics of any \
+                     more are labelled {OTHER}"
+                );
+            });
             Arc::new(Meters::new(OTHER, OTHER, Level::Closed))
         }))
     }

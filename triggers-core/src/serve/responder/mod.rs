@@ -37,6 +37,8 @@ use crate::nats::contain::contain;
 #[derive(Debug)]
 pub(super) struct Control {
     stop: watch::Sender<()>,
+    /// It has changed, or is closed, as soon as `stop` is used or dropped.
+    pub(super) asked_to_stop: watch::Receiver<()>,
     pub(super) is_ready: watch::Receiver<bool>,
     end: watch::Receiver<Option<Result<(), ServeError>>>,
 }
@@ -64,7 +66,7 @@ pub(super) async fn start(
     let (ready, is_ready) = watch::channel(false);
     let (ended, end) = watch::channel(None);
     let (started, has_started) = oneshot::channel();
-    let control = Control { stop, is_ready, end };
+    let control = Control { stop, asked_to_stop: asked_to_stop.clone(), is_ready, end };
     let signals = Signals { asked_to_stop, is_ready: ready, started };
 
     let (log, program) = (connector.log(), Program::current(connector.log()));

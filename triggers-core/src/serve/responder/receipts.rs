@@ -68,7 +68,9 @@ impl Receipts {
         self.settled_denials.set(denials - denials_left);
         ledger.confirm(replies - denied);
         ledger.give_up(self.unsent.take(), "their subject or size is not valid");
-        ledger.give_up(denied, "the server denied them; give this user `allow_responses`");
+        let why = "the server denied them; unless it has just reloaded its configuration, give \
+                   this user `allow_responses`";
+        ledger.give_up(denied, why);
 
         let excused = denied.min(self.inherited.get());
         self.inherited.update(|count| count - excused);
