@@ -81,7 +81,7 @@ impl Judged<'_> {
         };
         if self.conversion.is_none() {
             let advice = advice::if_not_flat(ty).or(if_not_flat).map(advising);
-            return quote!(#probe::NOT_FLAT #advice.or(#probe::OWN));
+            return quote!(__rules::of_plain(__rules::Probe::<#ty>::NOT_FLAT #advice, #probe::OWN));
         }
         let is_zoneless = advice::is_zoneless_time(ty);
         if is_zoneless && self.conversion.is_display() {
@@ -89,7 +89,8 @@ impl Judged<'_> {
         }
         let is_via = matches!(self.conversion, Conversion::Via(_));
         let advice = (is_zoneless && is_via).then(|| advising("ZonedForAdapter"));
-        quote!(__rules::Unfit::<#ty, #route, _>::FACTS.or(#probe::INSIDE).or(#probe::WHOLE #advice))
+        let unfit = quote!(__rules::Unfit::<#ty, #route, _>::FACTS);
+        quote!(__rules::of_converted(#unfit, #probe::INSIDE, #probe::WHOLE #advice))
     }
 
     /// The `Facts` of the value inside a newtype, for whichever direction it has.

@@ -67,7 +67,7 @@ impl Facts {
     }
 
     /// These facts, or the `next` probe's if this one had nothing to say.
-    pub const fn or(self, next: Self) -> Self {
+    const fn or(self, next: Self) -> Self {
         if self.verdict == PASSES { next } else { self }
     }
 
@@ -112,6 +112,18 @@ impl Facts {
     pub const fn cannot_travel_as(self, ty: FieldType) -> bool {
         matches!(self.real_form(), Some(form) if !form.ty.travels_as(ty))
     }
+}
+
+// These two are functions, which rustc checks sooner than a chain of methods.
+
+/// The facts of a type with no option.
+pub const fn of_plain(not_flat: Facts, own: Facts) -> Facts {
+    not_flat.or(own)
+}
+
+/// The facts of a type with `display`, `serde` or `via`.
+pub const fn of_converted(unfit: Facts, inside: Facts, whole: Facts) -> Facts {
+    unfit.or(inside).or(whole)
 }
 
 pub const fn refuse_if(is_broken: bool, refusal: Verdict) -> Verdict {

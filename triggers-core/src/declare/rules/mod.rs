@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! <Option<Id> as Judged<Own, 0, {
-//!     Probe::<Option<Id>, Own, Param>::NOT_FLAT.or(Probe::<Option<Id>, Own, Param>::OWN).verdict
+//!     of_plain(Probe::<Option<Id>>::NOT_FLAT, Probe::<Option<Id>, Own, Param>::OWN).verdict
 //! }>>::SHAPE
 //! ```
 //!
@@ -27,7 +27,10 @@ mod refusals;
 mod verdict;
 
 pub use choice::{Choice, Conversions, Enum, Newtype};
-pub use facts::{CallableParam, CallableResultField, Facts, Param, ResultField, refuse_if};
+pub use facts::{
+    CallableParam, CallableResultField, Facts, Param, ResultField, of_converted, of_plain,
+    refuse_if,
+};
 pub use probe::{Fallback, Probe, Unfit, UnfitFallback};
 pub use refusals::*;
 pub use verdict::{Evaluated, Judged, Number, PASSES, Ruled, Verdict};
