@@ -6,17 +6,11 @@ mod readme {}
 #[doc = include_str!("../../../docs/calling.md")]
 mod calling {}
 
-#[doc = include_str!("../../../docs/ci.md")]
-mod ci {}
-
 #[doc = include_str!("../../../docs/derives.md")]
 mod derives {}
 
 #[doc = include_str!("../../../docs/flows.md")]
 mod flows {}
-
-#[doc = include_str!("../../../docs/evolution.md")]
-mod evolution {}
 
 #[doc = include_str!("../../../docs/refusals.md")]
 mod refusals {}

@@ -30,7 +30,8 @@ pub use errors::{CompileError, compile_errors};
 /// below it. A code is one of ours, such as `optional_param`, or one of rustc's, such as `E0308`.
 ///
 /// A file needs no `main`. It sees the package and its dependencies as the calling test does, with
-/// the same features.
+/// the same features. Nothing is built again: the libraries are found in cargo's `target` folder,
+/// so run the test where it was built, and not from an archive.
 ///
 /// ```no_run
 /// #[test]
