@@ -109,8 +109,8 @@ impl Services {
             let ValueUse { node, span, lookup, field, is_param, value, .. } = used;
             let effect = if is_param {
                 format!(
-                    "binds {value} to param {field:?} of {lookup:?}, which no longer accepts it with \
-                     that meaning"
+                    "binds {value} to param {field:?} of {lookup:?}, which no longer accepts it \
+                     with that meaning"
                 )
             } else {
                 format!(
