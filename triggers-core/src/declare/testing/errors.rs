@@ -1,5 +1,6 @@
 //! Has rustc check some files, and reads its errors.
 
+use std::collections::HashSet;
 use std::io::{self, Error};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -47,11 +48,13 @@ fn check(compiler: &Compiler, name: &str, file: &Path) -> io::Result<Vec<Compile
     let output = compiler.check(name, file).arg("--error-format=json").output()?;
     let log = String::from_utf8_lossy(&output.stderr);
     let messages = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let mut errors = Vec::new();
+    let (mut errors, mut seen) = (Vec::new(), HashSet::new());
     for message in messages.filter(|message| message["level"] == "error") {
-        let error = CompileError::read(&message, file);
-        // cargo shows an author each distinct error once, and not the closing count.
-        if !errors.contains(&error) && !text(&message["message"]).starts_with("aborting due to") {
+        let (error, words) = (CompileError::read(&message, file), text(&message["message"]));
+        // Two derives may both find one mistake. Whether rustc merges them depends on its version.
+        let start = primary_spans(&message).next().map(|span| span["byte_start"].as_u64());
+        let is_new = seen.insert((words.to_owned(), error.line, start));
+        if is_new && !words.starts_with("aborting due to") {
             errors.push(error);
         }
     }
@@ -64,14 +67,17 @@ fn check(compiler: &Compiler, name: &str, file: &Path) -> io::Result<Vec<Compile
 impl CompileError {
     fn read(message: &Value, file: &Path) -> Self {
         let ours = our_code(text(&message["message"]));
-        let spans = message["spans"].as_array().into_iter().flatten();
-        let mut primary = spans.filter(|span| span["is_primary"] == true);
         Self {
             code: ours.or(message["code"]["code"].as_str()).unwrap_or("error").to_owned(),
-            line: primary.find_map(|span| line_in(file, span)),
+            line: primary_spans(message).find_map(|span| line_in(file, span)),
             rendered: text(&message["rendered"]).to_owned(),
         }
     }
+}
+
+fn primary_spans(message: &Value) -> impl Iterator<Item = &Value> {
+    let spans = message["spans"].as_array().into_iter().flatten();
+    spans.filter(|span| span["is_primary"] == true)
 }
 
 /// The `[code]` that opens a refusal. rustc may put words of its own and a colon before it.
