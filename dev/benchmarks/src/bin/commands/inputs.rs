@@ -51,7 +51,7 @@ pub fn flow(nodes: usize, wiring: Wiring) -> String {
     text
 }
 
-/// In the second version, every tenth lookup has a new type.
+/// Each lookup has an enum and a time. In the second version, every tenth lookup has a new type.
 pub fn manifest(lookups: usize, is_second: bool) -> Value {
     let lookup = |n: usize| {
         let ty = if is_second && n % 10 == 9 { "string" } else { "int" };
@@ -64,8 +64,13 @@ pub fn manifest(lookups: usize, is_second: bool) -> Value {
             "result_fields": results,
         })
     };
+    let details = json!({
+        "params": {"id": {"values": ["bronze", "silver", "gold", "platinum", "staff"]}},
+        "result_fields": {"field_0": {"format": "unix-millis"}},
+    });
     json!({
         "service": "s",
+        "field_details": Value::from_iter((0..lookups).map(|n| (format!("l{n}"), details.clone()))),
         "supports_nodes": ["lookup"],
         "runtime_lookups": (0..lookups).map(lookup).collect::<Vec<_>>(),
     })

@@ -55,7 +55,8 @@ async fn measure(server: &Server, responder: &str, load: &Load, pace: Pace) -> S
         Pace::InFlight(count) => load.closed(&client, count, Instant::now() + time).await,
         Pace::PerSecond(rate) => load.open(&client, rate, Instant::now() + time).await,
     };
-    run(ROUND / 7).await;
+    // Until then, a process is still asking the kernel for memory.
+    run(ROUND / 2).await;
     let (cpu, start) = (process.cpu_time(), Instant::now());
     let mut outcome = run(ROUND).await;
     let (cpu, elapsed) = (process.cpu_time() - cpu, start.elapsed());
