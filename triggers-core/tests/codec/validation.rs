@@ -237,7 +237,7 @@ fn a_generic_newtype_may_be_display() {
     one!(Id<str>);
     let id = r#""6f1c1d0e-5a0b-4b55-9d53-0c6c3f0a7e11""#;
     assert_eq!(echo(id).unwrap(), id);
-    assert_eq!(echo(r#""7""#).unwrap_err(), "param `v` must be a string that is a valid `Uuid`");
+    assert_eq!(echo(r#""7""#).unwrap_err(), "param `v` must be a string that is a valid `Id`");
 }
 
 #[test]

@@ -75,7 +75,7 @@ impl<T, I, W: Writes<T>, R> Sends<T, I> for Chosen<W, R, WHOLE> {
 }
 
 impl<T, I, W, R: Reads<I>> Builds<T, I> for Chosen<W, R, INNER> {
-    const FORM: Form = Form { is_standard: false, is_wrapped: true, ..R::FORM };
+    const FORM: Form = Form { is_standard: false, is_wrapped: true, ..R::FORM }.known_as::<T>();
 
     #[inline]
     fn read(value: Value<'_, '_>, wrap: fn(I) -> T) -> Option<T> {

@@ -56,6 +56,14 @@ impl Form {
         self
     }
 
+    /// Has an error that would name a type name `T`, which is the one that the field has.
+    pub(crate) const fn known_as<T>(mut self) -> Self {
+        if self.expected.judged_by.is_some() {
+            self.expected.judged_by = Some(std::any::type_name::<T>);
+        }
+        self
+    }
+
     /// Adds what a derive has found out about a type, and its route could not.
     pub(crate) const fn with(
         mut self,
