@@ -25,7 +25,7 @@ pub use limits::{Limits, LimitsError};
 use self::hooks::Hooks;
 use self::inbox::Inbox;
 use self::meters::Label;
-use self::target::Wait;
+use self::target::{Called, Wait};
 use self::targets::Targets;
 use self::transport::Transport;
 use crate::declare::call_error::CallError;
@@ -135,8 +135,8 @@ impl Client {
             let named = |error: CallError| error.in_call_to(service, &lookup);
             let target = self.targets.get(service, &lookup).map_err(named)?;
             let called = target.call(request, &self.hooks, Wait::Timeout, R::from_reply);
-            let result = called.await.result;
-            target.count(Label::of(&result));
+            let Called { result, ended, .. } = called.await;
+            target.count(Label::of(&result), ended);
             result.map_err(named)
         })
     }

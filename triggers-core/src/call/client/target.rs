@@ -40,11 +40,13 @@ pub(crate) struct Called<T> {
     pub(crate) result: Result<Option<T>, CallError>,
     #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a node has a budget"))]
     pub(crate) waited: Duration,
+    /// It spares [`Target::count`] another reading of the clock.
+    pub(crate) ended: Instant,
 }
 
 impl<T> Called<T> {
     fn unsent(error: CallError) -> Self {
-        Self { result: Err(error), waited: Duration::ZERO }
+        Self { result: Err(error), waited: Duration::ZERO, ended: Instant::now() }
     }
 }
 
@@ -75,8 +77,8 @@ impl Target {
         breaker.level() != Level::Closed && breaker.refuses(Instant::now(), &self.limits)
     }
 
-    pub(crate) fn count(&self, label: Label) {
-        self.meters.count(label, Instant::now(), || lock(&self.breaker).level());
+    pub(crate) fn count(&self, label: Label, now: Instant) {
+        self.meters.count(label, now, || lock(&self.breaker).level());
     }
 
     /// Makes one call in a span of its own: runs the hooks, sends the request unless the breaker
@@ -116,12 +118,14 @@ impl Target {
         };
         let mut report = Report { target: self, permit, verdict: Verdict::None, at: start };
 
-        let delivery = self.transport.request(&self.address, message);
         let delivery = match wait {
-            Wait::Timeout => delivery.await,
-            Wait::RestOfBudget(rest) => timeout_at(start + rest, delivery)
-                .await
-                .unwrap_or_else(|_| Err(Unanswered::on_our_side(CallErrorKind::Timeout))),
+            Wait::Timeout => self.transport.request(&self.address, message).await,
+            // The box keeps this rare case from making every call's future larger.
+            Wait::RestOfBudget(rest) => {
+                let delivery = self.transport.request(&self.address, message);
+                let delivery = Box::pin(timeout_at(start + rest, delivery)).await;
+                delivery.unwrap_or_else(|_| Err(Unanswered::on_our_side(CallErrorKind::Timeout)))
+            }
         };
         report.at = Instant::now();
         let result = match delivery {
@@ -139,7 +143,7 @@ impl Target {
         if !matches!(Label::of(&result), Label::InvalidParams) {
             self.meters.record(waited, report.at, || lock(&self.breaker).level());
         }
-        Called { result, waited }
+        Called { result, waited, ended: report.at }
     }
 
     fn with_breaker<T>(&self, step: impl FnOnce(&mut Breaker) -> T) -> T {

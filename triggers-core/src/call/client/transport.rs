@@ -63,7 +63,7 @@ impl Transport {
             Self::Local { answer, timeout: wait, .. } => {
                 let no_responder = || Unanswered::by_service(CallErrorKind::NoResponder);
                 let task = answer(&address.service, &address.lookup, message);
-                match timeout(*wait, task.ok_or_else(no_responder)?).await {
+                match Box::pin(timeout(*wait, task.ok_or_else(no_responder)?)).await {
                     Ok(Ok(reply)) => Ok(reply.into()),
                     Ok(Err(_cancelled)) => Err(no_responder()),
                     Err(_) => Err(Unanswered::by_service(CallErrorKind::Timeout)),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde_json::Value as Json;
+use tokio::time::Instant;
 
 use super::attempt::Attempt;
 use super::binding::Record;
@@ -11,7 +12,7 @@ use super::outcome::{Degraded, Outcome};
 use super::pins::Pins;
 use crate::CallErrorKind;
 use crate::call::client::hooks::Hooks;
-use crate::call::client::target::{Called, Target, Wait};
+use crate::call::client::target::{Target, Wait};
 use crate::call::flow::Source;
 use crate::declare::wire::dynamic::{Slot, Values, check_reply, encode_found, encode_request};
 
@@ -39,12 +40,13 @@ impl Node {
         pins: &mut Pins,
     ) -> Outcome {
         let pinned = pins.get(&self.id).map(|reply| check_reply(reply.as_bytes(), &self.results));
+        let mut ended = None;
         let outcome = match pinned {
             Some(Ok(Some(values))) => {
                 self.merge(values, record);
                 Outcome::Pinned
             }
-            _ => match self.resolve(record, attempt).await {
+            _ => match self.resolve(record, attempt, &mut ended).await {
                 Ok(values) => {
                     if let Some(reply) = encode_found(&self.results, &values) {
                         pins.set(&self.id, reply);
@@ -55,11 +57,17 @@ impl Node {
                 Err(outcome) => outcome,
             },
         };
-        self.target.count(outcome.metric());
+        self.target.count(outcome.metric(), ended.unwrap_or_else(Instant::now));
         outcome
     }
 
-    async fn resolve(&self, record: &Record, attempt: &mut Attempt) -> Result<Values, Outcome> {
+    /// If it gets as far as a call, it notes when that `ended`.
+    async fn resolve(
+        &self,
+        record: &Record,
+        attempt: &mut Attempt,
+        ended: &mut Option<Instant>,
+    ) -> Result<Values, Outcome> {
         // Asked first, so that an open breaker costs no evaluation.
         if self.target.is_open() {
             return Err(Outcome::Degraded(Degraded::BreakerOpen));
@@ -71,10 +79,10 @@ impl Node {
             left => Wait::RestOfBudget(left),
         };
         let read = |reply: &[u8]| check_reply(reply, &self.results);
-        let Called { result, waited } =
-            self.target.call(Ok(request), &self.hooks, wait, read).await;
-        attempt.spent += waited;
-        match (result, wait) {
+        let called = self.target.call(Ok(request), &self.hooks, wait, read).await;
+        attempt.spent += called.waited;
+        *ended = Some(called.ended);
+        match (called.result, wait) {
             (Ok(Some(values)), _) => Ok(values),
             (Ok(None), _) => Err(Outcome::NotFound),
             (Err(error), Wait::RestOfBudget(_)) if error.kind() == CallErrorKind::Timeout => {
