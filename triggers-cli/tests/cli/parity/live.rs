@@ -26,7 +26,9 @@ fn the_three_sdks_conform_and_the_asymmetry_is_only_shown() {
     let report = project.finds(&format!("parity live {}", services.join(" ")), 0, &[]);
     let cells = |case: &str| services.map(|service| cell(&report, case, service));
 
-    let manual = include_str!("../../../../docs/parity.md");
+    // The declaration suite, earlier on that page, has cases of the same names.
+    let page = include_str!("../../../../docs/parity.md");
+    let (_, manual) = page.split_once("## Check replies").unwrap();
     for row in report["cases"].as_array().unwrap() {
         let case = row["case"].as_str().unwrap();
         let line = manual.lines().find(|line| line.contains(&format!("`{case}`"))).expect(case);
