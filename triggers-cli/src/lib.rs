@@ -8,6 +8,7 @@ pub mod diff;
 mod files;
 mod flow;
 mod generate;
+mod half;
 mod language;
 mod parity;
 mod report;

@@ -3,30 +3,10 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use triggers_core::Manifest;
 use triggers_core::manifest::FieldDetails;
 
 use super::rules::{self, Rule};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Param,
-    Result,
-}
-
-impl Role {
-    pub fn details<'a>(
-        self,
-        manifest: &'a Manifest,
-        lookup: &str,
-        field: &str,
-    ) -> Option<&'a FieldDetails> {
-        match self {
-            Self::Param => manifest.param_details(lookup, field),
-            Self::Result => manifest.result_details(lookup, field),
-        }
-    }
-}
+use crate::half::Half;
 
 /// One change in one field's details.
 pub struct DetailChange {
@@ -38,7 +18,7 @@ pub struct DetailChange {
 }
 
 /// Details that only the new side has are no change, since the old side did not say what it had.
-pub fn compare(role: Role, old: &FieldDetails, new: Option<&FieldDetails>) -> Vec<DetailChange> {
+pub fn compare(half: Half, old: &FieldDetails, new: Option<&FieldDetails>) -> Vec<DetailChange> {
     let nothing = FieldDetails::default();
     let new = new.unwrap_or(&nothing);
     if let (Some(was), Some(is)) = (kind_of_meaning(old), kind_of_meaning(new))
@@ -51,7 +31,7 @@ pub fn compare(role: Role, old: &FieldDetails, new: Option<&FieldDetails>) -> Ve
     match (old.values.is_empty(), new.values.is_empty()) {
         (true, _) => {}
         (false, true) => unsaid.push("its values"),
-        (false, false) => changes = values(role, old, new),
+        (false, false) => changes = values(half, old, new),
     }
     match (&old.format, &new.format) {
         (Some(was), Some(is)) if was != is => {
@@ -79,32 +59,32 @@ fn kind_of_meaning(details: &FieldDetails) -> Option<&'static str> {
 
 /// Whether the param accepted `value` or the result could have it, and now it does not, or now
 /// means something else by it. An `old` with no values is a field that took any.
-pub fn is_gone(role: Role, value: &Value, old: &FieldDetails, new: &FieldDetails) -> bool {
+pub fn is_gone(half: Half, value: &Value, old: &FieldDetails, new: &FieldDetails) -> bool {
     let has_moved =
         |(variant, was)| was == value && new.variants.get(variant).is_some_and(|is| is != was);
     if new.values.is_empty() || new.values.contains(value) {
         return old.variants.iter().any(has_moved);
     }
-    let had_others = old.values.is_empty() || has_others(role, old);
-    old.values.contains(value) || (had_others && !has_others(role, new))
+    let had_others = old.values.is_empty() || has_others(half, old);
+    old.values.contains(value) || (had_others && !has_others(half, new))
 }
 
 /// Whether values that are not listed also travel: a param accepts them, or a result sends them.
-fn has_others(role: Role, details: &FieldDetails) -> bool {
-    match role {
-        Role::Param => details.catch_all,
-        Role::Result => details.open,
+fn has_others(half: Half, details: &FieldDetails) -> bool {
+    match half {
+        Half::Params => details.catch_all,
+        Half::Result => details.open,
     }
 }
 
-fn values(role: Role, old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChange> {
-    let (verb, gained, lost) = match role {
-        Role::Param => ("accepts", rules::PARAM_VALUE_ADDED, rules::PARAM_VALUE_REMOVED),
+fn values(half: Half, old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChange> {
+    let (verb, gained, lost) = match half {
+        Half::Params => ("accepts", rules::PARAM_VALUE_ADDED, rules::PARAM_VALUE_REMOVED),
         // Callers have the old enum, so it is the old catch-all that reads a new value.
-        Role::Result if old.catch_all => {
+        Half::Result if old.catch_all => {
             ("sends", rules::RESULT_VALUE_CAUGHT, rules::RESULT_VALUE_REMOVED)
         }
-        Role::Result => ("sends", rules::RESULT_VALUE_ADDED, rules::RESULT_VALUE_REMOVED),
+        Half::Result => ("sends", rules::RESULT_VALUE_ADDED, rules::RESULT_VALUE_REMOVED),
     };
     let (removed, added) = (only_in(old, new), only_in(new, old));
     let hint = match (&removed[..], &added[..]) {
@@ -121,7 +101,7 @@ fn values(role: Role, old: &FieldDetails, new: &FieldDetails) -> Vec<DetailChang
         add(gained, step(value), format!("now {verb} {value}"));
     }
     let others = "values that it does not list";
-    match (has_others(role, old), has_others(role, new)) {
+    match (has_others(half, old), has_others(half, new)) {
         (true, false) => add(lost, "/others".to_owned(), format!("no longer {verb} {others}")),
         (false, true) => add(gained, "/others".to_owned(), format!("now {verb} {others}")),
         _ => {}

@@ -8,11 +8,12 @@ use triggers_core::flow::{Severity, ValueUse};
 use triggers_core::manifest::FieldDetails;
 
 use super::change::Change;
-use super::details::{self, Role};
+use super::details;
 use super::manifest::registered;
 use super::rules::{self, Rule};
 use super::verdict::Judged;
 use crate::flow::FlowFile;
+use crate::half::Half;
 
 /// The changes after which no call that was released before them works.
 const FATAL: [Rule; 6] = [
@@ -151,7 +152,7 @@ impl Services {
     }
 
     fn is_gone(&self, used: &ValueUse<'_>) -> bool {
-        let role = if used.is_param { Role::Param } else { Role::Result };
+        let half = if used.is_param { Half::Params } else { Half::Result };
         let [old, new] = [&self.old, &self.new]
             .map(|side| side.iter().find(|manifest| manifest.service == used.service));
         // A manifest with no details at all says nothing about any field's values.
@@ -160,7 +161,7 @@ impl Services {
         };
         let plain = FieldDetails::default();
         let [old, new] =
-            [old, new].map(|side| role.details(side, used.lookup, used.field).unwrap_or(&plain));
-        details::is_gone(role, &used.value, old, new)
+            [old, new].map(|side| half.details(side, used.lookup, used.field).unwrap_or(&plain));
+        details::is_gone(half, &used.value, old, new)
     }
 }

@@ -7,9 +7,10 @@ use triggers_core::Manifest;
 use triggers_core::manifest::{Declaration, Field};
 
 use super::change::{Change, key_warning, rename_hint};
-use super::details::{self, DetailChange, Role};
+use super::details::{self, DetailChange};
 use super::rules::{self, Rule};
 use crate::files::{Places, ValueId};
+use crate::half::Half;
 
 /// `written` gives the JSON of the new manifest's lookup with that index, or else of the whole.
 pub fn compare<'a>(
@@ -105,15 +106,15 @@ impl Changes<'_> {
     }
 
     fn lookup(&mut self, old: &Declaration, new: &Declaration) {
-        self.fields(&new.name, Role::Param, &old.params, &new.params);
-        self.fields(&new.name, Role::Result, &old.result_fields, &new.result_fields);
+        self.fields(&new.name, Half::Params, &old.params, &new.params);
+        self.fields(&new.name, Half::Result, &old.result_fields, &new.result_fields);
         self.extras(&new.name, &old.extra, &new.extra);
     }
 
-    fn fields(&mut self, lookup: &str, role: Role, old: &[Field], new: &[Field]) {
-        let (list, noun) = match role {
-            Role::Param => ("params", "param"),
-            Role::Result => ("result_fields", "result field"),
+    fn fields(&mut self, lookup: &str, half: Half, old: &[Field], new: &[Field]) {
+        let (list, noun) = match half {
+            Half::Params => ("params", "param"),
+            Half::Result => ("result_fields", "result field"),
         };
         let place = |field: &Field| format!("{lookup}.{list}.{}", field.name);
         let message = |field: &Field, change: &str| {
@@ -129,10 +130,10 @@ impl Changes<'_> {
             old.iter().partition(|field| after.contains_key(&*field.name));
 
         for field in removed {
-            let rule = match role {
-                Role::Param => rules::PARAM_REMOVED,
-                Role::Result if field.required => rules::REQUIRED_RESULT_REMOVED,
-                Role::Result => rules::OPTIONAL_RESULT_REMOVED,
+            let rule = match half {
+                Half::Params => rules::PARAM_REMOVED,
+                Half::Result if field.required => rules::REQUIRED_RESULT_REMOVED,
+                Half::Result => rules::OPTIONAL_RESULT_REMOVED,
             };
             let likes =
                 added.iter().filter(|it| it.ty == field.ty && it.required == field.required);
@@ -140,7 +141,7 @@ impl Changes<'_> {
             report(self, rule, field, &format!("is removed{hint}"));
         }
         for field in added {
-            let rule = if role == Role::Param { rules::PARAM_ADDED } else { rules::RESULT_ADDED };
+            let rule = if half == Half::Params { rules::PARAM_ADDED } else { rules::RESULT_ADDED };
             report(self, rule, field, "is added");
         }
         for field in &kept {
@@ -148,20 +149,20 @@ impl Changes<'_> {
             if previous.ty != field.ty {
                 let change = format!("was {} and is now {}", previous.ty, field.ty);
                 report(self, rules::DECLARED_TYPE_CHANGED, field, &change);
-            } else if let Some(was) = role.details(self.old, lookup, &field.name) {
-                let (place, is) = (place(field), role.details(self.new, lookup, &field.name));
-                for DetailChange { rule, detail, text } in details::compare(role, was, is) {
+            } else if let Some(was) = half.details(self.old, lookup, &field.name) {
+                let (place, is) = (place(field), half.details(self.new, lookup, &field.name));
+                for DetailChange { rule, detail, text } in details::compare(half, was, is) {
                     let at = self.places.field(&place);
                     self.add_at(at, rule, &format!("{place}{detail}"), message(field, &text));
                 }
             }
-            let rule = match (role, field.required) {
+            let rule = match (half, field.required) {
                 _ if previous.required == field.required => None,
-                (Role::Result, false) => Some(rules::RESULT_NOW_OPTIONAL),
-                (Role::Result, true) => Some(rules::RESULT_NOW_REQUIRED),
-                (Role::Param, true) => Some(rules::PARAM_ADDED),
+                (Half::Result, false) => Some(rules::RESULT_NOW_OPTIONAL),
+                (Half::Result, true) => Some(rules::RESULT_NOW_REQUIRED),
+                (Half::Params, true) => Some(rules::PARAM_ADDED),
                 // An optional param is reported as a violation of the contract.
-                (Role::Param, false) => None,
+                (Half::Params, false) => None,
             };
             if let Some(rule) = rule {
                 let change = if field.required { "is now required" } else { "is now optional" };

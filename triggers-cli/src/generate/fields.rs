@@ -3,22 +3,18 @@
 use triggers_core::manifest::{Declaration, Field, FieldDetails};
 use triggers_core::{FieldType, Manifest};
 
-/// The params of a lookup, or its result.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Half {
-    Params,
-    Result,
-}
+use crate::half::Half;
 
 pub(super) type Detailed<'a> = (&'a Field, Option<&'a FieldDetails>);
 
 impl Half {
     /// This half's fields, each with its details.
-    pub fn fields<'a>(self, manifest: &'a Manifest, lookup: &'a Declaration) -> Vec<Detailed<'a>> {
-        let details = |field: &Field| match self {
-            Self::Params => manifest.param_details(&lookup.name, &field.name),
-            Self::Result => manifest.result_details(&lookup.name, &field.name),
-        };
+    pub(super) fn fields<'a>(
+        self,
+        manifest: &'a Manifest,
+        lookup: &'a Declaration,
+    ) -> Vec<Detailed<'a>> {
+        let details = |field: &Field| self.details(manifest, &lookup.name, &field.name);
         let fields = if self == Self::Params { &lookup.params } else { &lookup.result_fields };
         fields.iter().map(|field| (field, details(field))).collect()
     }

@@ -5,8 +5,9 @@ use triggers_core::Manifest;
 use triggers_core::manifest::Field;
 
 use super::comment::comment;
-use super::fields::{Detailed, Half, type_of};
+use super::fields::{Detailed, type_of};
 use super::names::{identifiers, is_among};
+use crate::half::Half;
 
 /// Words that Go's style writes in capitals.
 const INITIALISMS: &str = "api db dns html http https id ip json sku sql ttl uid uri url utc uuid";

@@ -11,8 +11,9 @@ use triggers_core::manifest::Field;
 
 pub(super) use self::scalars::can_declare;
 use self::scalars::{FieldSpelling, Scalars};
-use super::fields::{Detailed, Half, type_of};
+use super::fields::{Detailed, type_of};
 use super::names::{Names, identifiers, is_among};
+use crate::half::Half;
 use crate::wire_names::is_snake_case;
 
 /// rustfmt's `max_width` and `chain_width`.

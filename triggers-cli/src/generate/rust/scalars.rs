@@ -8,8 +8,9 @@ use triggers_core::manifest::{Field, FieldDetails};
 use triggers_core::{FieldType, Manifest};
 
 use super::{WIDTH, assignment, attribute, plain_type};
-use crate::generate::fields::{Half, detailed_fields};
+use crate::generate::fields::detailed_fields;
 use crate::generate::names::{Names, identifiers};
+use crate::half::Half;
 
 /// How a field with details is declared.
 #[derive(Clone, PartialEq, Eq, Hash)]
