@@ -82,7 +82,9 @@ fn advice_for(rest: &str) -> &'static str {
         Some('/' | '#') => "; JSON has no comments, so remove this one",
         Some('`') => "; remove the Markdown fence around it",
         Some('\'' | '\u{201c}' | '\u{201d}') => "; put text in plain double quotes",
-        Some('N' | 'I') => "; JSON has no `NaN`, `Infinity` or `None`",
+        _ if ["NaN", "Infinity", "None"].iter().any(|word| rest.starts_with(word)) => {
+            "; JSON has no `NaN`, `Infinity` or `None`"
+        }
         _ => "",
     }
 }

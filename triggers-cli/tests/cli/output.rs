@@ -15,6 +15,8 @@ fn a_habit_that_json_does_not_allow_is_named() {
     ] {
         Project::new().write("a.json", text).cannot("diff a.json a.json", advice);
     }
+    let unquoted_key = Project::new().write("a.json", "{Name: 1}").run("diff a.json a.json");
+    assert!(unquoted_key.code == 2 && !unquoted_key.stderr.contains("NaN"));
 }
 
 #[test]
