@@ -67,6 +67,8 @@ type Manifests<'a> = BTreeMap<&'a str, Manifest>;
 /// The name of the old file that each new one is compared with. A manifest is known by its service,
 /// and its file's name decides only where that does not.
 fn pair<'a>(old: &Manifests<'a>, new: &Manifests<'a>) -> BTreeMap<&'a str, &'a str> {
+    // Each test gets whether the files have one name, and their services. The surest comes first,
+    // and the last pairs manifests that do not name their service.
     type Test = fn(bool, &str, &str) -> bool;
     let tests: [Test; 4] = [
         |has_same_name, was, is| has_same_name && was == is,

@@ -1,4 +1,4 @@
-//! Chooses which deleted file a new one was. git alone does not do: it misses a move that is not
+//! Chooses which old file a new one was. git alone does not do: it misses a move that is not
 //! staged, and one in which half of the bytes changed.
 
 use std::collections::{HashMap, HashSet};
@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::likeness::{Outline, file_name, shared_ending};
 use crate::files::Source;
 
-/// A file that the commit has, and the working tree does not.
+/// A file that the commit has, and that is no longer at its path.
 pub struct Gone {
     pub path: String,
     pub source: Source,
